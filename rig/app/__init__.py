@@ -1,0 +1,1 @@
+"""Settings, the command line, and the wiring of parts and threads."""

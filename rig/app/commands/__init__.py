@@ -1,0 +1,1 @@
+"""One module per `rig` subcommand, each with a click command named `command`."""

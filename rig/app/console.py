@@ -1,0 +1,44 @@
+"""Options and output that the subcommands share."""
+
+import json
+import math
+from collections.abc import Mapping
+
+import click
+
+from rig.picture import Box
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def _parse_box(_context: click.Context, _option: click.Parameter, text: str | None) -> Box | None:
+    if text is None:
+        return None
+    try:
+        corners = [float(part) for part in text.split(",")]
+    except ValueError:
+        corners = []
+    if len(corners) != 4 or not all(map(math.isfinite, corners)):
+        raise click.BadParameter(f"{text!r} is not four numbers, such as 120,40,480,700")
+    box = Box(*map(round, corners))
+    if box.x1 <= box.x0 or box.y1 <= box.y0:
+        raise click.BadParameter(f"{text!r} must give the top left corner, then the bottom right")
+    return box
+
+
+box_option = click.option(
+    "--box",
+    metavar="X0,Y0,X1,Y1",
+    callback=_parse_box,
+    help="A loose region around the tower, in pixels.",
+)
+
+
+def report(as_json: bool, fields: Mapping[str, object], words: str) -> None:
+    """Print one result, for a script or for a person."""
+    click.echo(json.dumps(fields) if as_json else words)
+
+
+def complain(file: object, cause: object) -> None:
+    """Name a file that could not be used, and why. The caller carries on, then exits non-zero."""
+    click.echo(f"rig: {file}: {cause}", err=True)

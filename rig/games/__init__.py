@@ -1,0 +1,1 @@
+"""Pure rules, one subpackage per game."""

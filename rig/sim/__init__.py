@@ -1,0 +1,1 @@
+"""A virtual table that feeds the devices, and players who use only the public API."""

@@ -1,0 +1,1 @@
+"""One picture in, one reading with its confidence out."""

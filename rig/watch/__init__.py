@@ -1,0 +1,1 @@
+"""Readings over time become table events."""
