@@ -1,0 +1,38 @@
+"""Runs the readers' ONNX networks."""
+
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+Tensor: TypeAlias = NDArray[np.float32]
+
+ERRORS_ONLY = 3
+
+
+class Network:
+    """A network with one input, on one thread so that the rig's other work keeps its cores."""
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.inter_op_num_threads = 1
+        options.log_severity_level = ERRORS_ONLY
+        self._session = onnxruntime.InferenceSession(
+            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+        self._input = self._session.get_inputs()[0].name
+
+    def __call__(self, batch: Tensor) -> list[Tensor]:
+        """Every output, in the order that the file lists them."""
+        outputs: list[Tensor] = self._session.run(None, {self._input: batch})
+        return outputs
+
+
+@cache
+def load_network(path: Path) -> Network:
+    """The network in a file, loaded on first use and shared from then on."""
+    return Network(path)
