@@ -1,0 +1,66 @@
+"""Recorded input: the frames of a video file and the samples of a tilt log."""
+
+import math
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rig.devices.pictures import UnreadableFile
+from rig.devices.signals import Frame
+from rig.devices.tilt_csv import load_tilt_csv
+
+__all__ = ["load_tilt_csv", "video_frames"]
+
+FALLBACK_FPS = 30.0
+HIGHEST_FPS = 1000.0
+MISSING_SHARE = 0.1
+"""Frame counts in headers are estimates, so only a shortfall beyond this share means damage."""
+
+# FFmpeg's own complaints would bury the one line that names the file and the cause.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+
+def video_frames(path: Path | str) -> Iterator[Frame]:
+    """Every frame, stamped with its media time.
+
+    Raises UnreadableFile at once for a file that cannot be opened, and after the last good frame
+    for one that is cut short.
+    """
+    try:
+        with Path(path).open("rb") as file:
+            if not file.read(1):
+                raise UnreadableFile("the file is empty")
+    except OSError as error:
+        raise UnreadableFile((error.strerror or str(error)).lower()) from error
+    # An absolute path, so that FFmpeg cannot take a name like "take:1.mp4" for a URL.
+    capture = cv2.VideoCapture(
+        str(Path(path).absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]
+    )
+    if not capture.isOpened():
+        raise UnreadableFile("not a video, or a damaged one")
+    return _frames(capture)
+
+
+def _frames(capture: cv2.VideoCapture) -> Iterator[Frame]:
+    fps = capture.get(cv2.CAP_PROP_FPS)
+    period = 1 / (fps if 0 < fps <= HIGHEST_FPS else FALLBACK_FPS)
+    promised = capture.get(cv2.CAP_PROP_FRAME_COUNT) * period
+    t = -period
+    try:
+        while True:
+            found, picture = capture.read()
+            if not found:
+                break
+            # Phones record at a varying rate, so the stamps come first; raw streams have none.
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            t = stamp if math.isfinite(stamp) and stamp > max(t, 0) else t + period
+            yield Frame(np.asarray(picture, dtype=np.uint8), t)
+    finally:
+        capture.release()
+    if t < 0:
+        raise UnreadableFile("the video holds no frame that can be decoded")
+    if promised - t > max(1.0, promised * MISSING_SHARE):
+        raise UnreadableFile(f"the video is cut short or damaged at {t:.1f} s of {promised:.1f} s")
