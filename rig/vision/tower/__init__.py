@@ -1,0 +1,1 @@
+"""Reads a tower, block by block, from one picture."""
