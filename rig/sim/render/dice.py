@@ -1,0 +1,140 @@
+"""Six-sided dice."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from rig.sim.render import textures
+from rig.sim.render.arrays import Array, Colour
+from rig.sim.render.camera import rotation
+from rig.sim.render.scene import Solid
+from rig.sim.render.skin import NORMALS, Face, Skin
+
+VALUES = (2, 5, 3, 4, 1, 6)
+"""The value on each face; opposite faces add up to seven."""
+_DIAGONAL, _CORNERS = [(-1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1), (1, -1)]
+PIPS = {
+    1: [(0, 0)],
+    2: _DIAGONAL,
+    3: [*_DIAGONAL, (0, 0)],
+    4: _CORNERS,
+    5: [*_CORNERS, (0, 0)],
+    6: [*_CORNERS, (-1, 0), (1, 0)],
+}
+_FACE_UP = (
+    rotation(pitch=-90),
+    rotation(pitch=90),
+    rotation(roll=90),
+    rotation(roll=-90),
+    rotation(),
+    rotation(roll=180),
+)
+
+
+@dataclass(frozen=True)
+class DieLook:
+    """Lengths other than `size` are shares of the die's width."""
+
+    size: float = 16
+    body: Colour = (235, 238, 240)
+    pips: Colour = (25, 25, 25)
+    pip_radius: float = 0.09
+    pip_spread: float = 0.25
+    """From the face's centre to a corner pip, along an edge."""
+    six_spread: tuple[float, float] = (1, 1)
+    """Stretches the six across and along its rows."""
+    pip_depth: float = 0.5
+    """In pip radii: 0 is printed, 1 a deep drilling."""
+    pip_gloss: float = 0.5
+    one_scale: float = 1
+    one_colour: Colour | None = None
+    four_colour: Colour | None = None
+    edge: float = 0.08
+    corner: float = 0
+    """From 0 to 1, where a sphere has trimmed each face to a circle."""
+    swirl: Colour | None = None
+    speckles: Colour | None = None
+    wear: float = 0
+    """From 0 to 1: grime, and paint missing from the pips."""
+    gloss: float = 1
+    roughness: float = 0.12
+    glow: float = 0
+    """Translucency, from 0 to 1. The far side's pips show through."""
+    detail: int = 64
+    """Texels across a face."""
+    seed: int = 0
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        rng = np.random.default_rng(self.seed)
+        return [_face(self, value, rng) for value in VALUES]
+
+    @cached_property
+    def skin(self) -> Skin:
+        return Skin(self.faces, self.gloss, self.roughness, self.glow)
+
+
+def die(
+    look: DieLook, value: int, at: tuple[float, float] = (0, 0), yaw: float = 0, lean: float = 0
+) -> Solid:
+    """A die on the table with `value` on top. `lean` cocks it about one edge."""
+    if value not in VALUES:
+        raise ValueError(f"A die shows 1 to 6, not {value}.")
+    half = look.size / 2
+    solid = Solid(
+        np.array([*at, half]),
+        np.full(3, half),
+        look.skin,
+        rotation(yaw, lean) @ _FACE_UP[VALUES.index(value)],
+        radius=look.edge * look.size,
+        ball=half * (1.68 - 0.3 * look.corner) if look.corner else None,
+    )
+    return solid.resting() if lean else solid
+
+
+def top_face(solid: Solid) -> tuple[int, int]:
+    """The number of a die's most upward face, and its value."""
+    face = int(np.argmax(NORMALS @ solid.turn[2]))
+    return face, VALUES[face]
+
+
+def _pip_distance(look: DieLook, value: int) -> tuple[Array, float]:
+    """Each texel's distance from the nearest pip in pip radii, and that radius."""
+    radius = look.pip_radius * (look.one_scale if value == 1 else 1)
+    places = np.array(PIPS[value]) * look.pip_spread * (look.six_spread if value == 6 else 1)
+    texels = (np.arange(look.detail) + 0.5) / look.detail - 0.5
+    across, down = ((texels - places.T[..., None]) ** 2).astype(np.float32)
+    return np.sqrt((across[:, None] + down[..., None]).min(0)) / radius, radius
+
+
+def _face(look: DieLook, value: int, rng: np.random.Generator) -> Face:
+    size = (look.detail, look.detail)
+    body: Array = np.full((*size, 3), np.clip(look.body, 0, 255), np.uint8)
+    if look.swirl is not None:
+        body = textures.marble(rng, size, look.body, look.swirl, 0.7)
+    elif look.speckles is not None:
+        body = textures.speckle(rng, size, look.body, look.speckles, look.detail / 24)
+    if look.glow:
+        ghosts = np.clip(1.4 - _pip_distance(look, 7 - value)[0], 0, 1) * (0.22 * look.glow)
+        ghosts = np.roll(ghosts, rng.integers(-look.detail // 9, look.detail // 9, 2), (0, 1))
+        body = _paint(body, look.pips, ghosts)
+
+    distance, radius = _pip_distance(look, value)
+    inside = np.clip((1 - distance) * (radius * look.detail) + 0.5, 0, 1)
+    paint = inside
+    if look.wear:
+        grime = textures.noise(rng, size, (5, 5), 3)
+        paint = inside * (1 - look.wear * np.clip(grime - 0.3, 0, 0.8))
+        body = _paint(body, (60, 75, 85), np.clip(-grime, 0, 2) * (0.12 * look.wear))
+    colour = {1: look.one_colour, 4: look.four_colour}.get(value) or look.pips
+    shaded = np.multiply(colour, 1 - 0.15 * look.pip_depth)
+    bowl = np.minimum(distance * distance - 1, 0) * (0.5 * look.pip_depth * radius)
+    return Face(_paint(body, shaded, paint), bowl, 1 + inside * (look.pip_gloss - 1))
+
+
+def _paint(under: Array, colour: Colour | Array, amount: Array) -> Array:
+    amount = amount.astype(np.float32)
+    over = np.full_like(under, np.clip(colour, 0, 255))
+    return cv2.blendLinear(over, under, amount, 1 - amount)

@@ -1,0 +1,52 @@
+"""A scene and a camera in, a picture and its labels out."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.sim.render.arrays import Array
+from rig.sim.render.camera import Camera
+from rig.sim.render.ground import draw_ground
+from rig.sim.render.raster import rasterise
+from rig.sim.render.scene import Scene
+from rig.sim.render.shading import shade
+from rig.sim.render.surfaces import surfaces
+
+
+@dataclass(frozen=True, eq=False)
+class Render:
+    picture: Picture
+    ids: Array
+    """The index of the solid at each pixel, or -1."""
+    faces: Array
+    """Which of its faces (+x, -x, +y, -y, +z, -z), or -1."""
+    cover: Array
+    """How much of each pixel the solids cover, from 0 to 255."""
+
+
+def render(scene: Scene, camera: Camera, supersample: float = 2) -> Render:
+    """Solids are drawn `supersample` times larger and shrunk; their cost grows with its square."""
+    picture: Array = draw_ground(scene, camera)
+    fine = camera.zoom(supersample)
+    raster = rasterise(scene.solids, fine)
+    faces = np.full(raster.ids.shape, -1, np.int8)
+    layer = np.zeros((*raster.ids.shape, 4), np.uint8)
+    seen = surfaces(scene.solids, raster, fine)
+    if seen is not None:
+        # Light is linear, and a picture holds its square root, which is close to sRGB.
+        light = np.sqrt(np.maximum(shade(scene, fine, seen), 0))
+        channels = [*cv2.convertScaleAbs(light, alpha=255)[:, None]]
+        colours = cv2.merge([*channels, np.full_like(channels[0], 255)])
+        layer.view(np.uint32).ravel()[seen.pixel] = colours.view(np.uint32).ravel()
+        faces.ravel()[seen.pixel] = seen.face
+    shrunk = cv2.resize(layer, camera.size, interpolation=cv2.INTER_AREA)
+    cover = cv2.extractChannel(shrunk, 3)
+    behind = cv2.multiply(picture, cv2.cvtColor(255 - cover, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+    picture = cv2.add(behind, cv2.cvtColor(shrunk, cv2.COLOR_BGRA2BGR))
+    ids, sides = (
+        cv2.resize(labels, camera.size, interpolation=cv2.INTER_NEAREST_EXACT)
+        for labels in (raster.ids, faces)
+    )
+    return Render(picture, ids, sides, cover)

@@ -1,0 +1,116 @@
+"""What there is to draw: solids, a table top, a backdrop and lights."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from rig.picture import Picture
+from rig.sim.render.arrays import Array, Colour, Vector
+from rig.sim.render.camera import bearing
+from rig.sim.render.skin import NORMALS, TILE_AXES, Skin
+
+CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)), float)
+_AROUND = np.array([p for p in itertools.product((-1, -0.4, 0.4, 1), repeat=3) if 1 in np.abs(p)])
+_AROUND /= np.linalg.norm(_AROUND, axis=1, keepdims=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """A box with rounded edges. Rounded fully it is a ball, a rod or a coin."""
+
+    centre: Array
+    half: Array
+    """Half its size along its own x, y and z."""
+    skin: Skin
+    turn: Array = field(default_factory=lambda: np.eye(3))
+    """Columns: its own axes in the world."""
+    radius: float | tuple[float, float, float] = 0.5
+    """Of its edges, along all axes or along each."""
+    ball: float | None = None
+    """The radius of a sphere that trims its corners, as on many dice."""
+    seam: float = 0
+    """How dark its edges are where they meet a neighbour, from 0 to 1."""
+    tint: Colour = (1, 1, 1)
+    distant: bool = False
+    """Scenery that shades only the table, and so costs little and blurs no shadow map."""
+
+    @cached_property
+    def radii(self) -> Array:
+        radii: Array = np.minimum(np.maximum(self.radius, 0.05), self.half)
+        return radii
+
+    @cached_property
+    def corners(self) -> Array:
+        return self.to_world(CORNERS * self.half)
+
+    @cached_property
+    def outline(self) -> Array:
+        """Points whose convex hull is close to the solid."""
+        if self.ball is None and self.radii.max() < 0.15 * self.half.min():
+            return self.corners
+        points = np.sign(_AROUND) * (self.half - self.radii) + _AROUND * self.radii
+        if self.ball is not None:
+            points = np.clip(_AROUND * self.ball, -np.abs(points), np.abs(points))
+        return self.to_world(points)
+
+    def to_world(self, points: Vector) -> Array:
+        world: Array = np.asarray(points) @ self.turn.T + self.centre
+        return world
+
+    def face_corners(self, face: int) -> Array:
+        """The four corners of a face, in order round it, as if its edges were sharp."""
+        points = np.tile(NORMALS[face], (4, 1))
+        points[:, TILE_AXES[face // 2]] = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+        return self.to_world(points * self.half)
+
+    def moved(self, by: Vector = (0, 0, 0), turn: Array | None = None) -> "Solid":
+        """Turned about its own centre, then shifted."""
+        turned = self.turn if turn is None else turn @ self.turn
+        return replace(self, centre=self.centre + by, turn=turned)
+
+    def resting(self, height: float = 0) -> "Solid":
+        """Raised or lowered until its lowest point is at `height`."""
+        return self.moved((0, 0, height - self.outline[:, 2].min()))
+
+
+@dataclass(frozen=True)
+class Light:
+    azimuth: float
+    elevation: float
+    colour: Colour = (0.6, 0.6, 0.6)
+    """With the ambient light, a sum of 1 shows a surface in its own colour."""
+    softness: float = 0.08
+    """Its angular radius in radians: 0.01 is the sun, 0.3 a window."""
+    shadows: bool = True
+
+    @cached_property
+    def towards(self) -> Array:
+        return bearing(self.azimuth, self.elevation)
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    texture: Picture
+    span: float = 400
+    """The width that the texture covers. It repeats in mirror image."""
+    angle: float = 0
+    offset: tuple[float, float] = (0, 0)
+    extent: tuple[float, float, float, float] = (-3000, -3000, 3000, 3000)
+    """The table's edges (x0, y0, x1, y1), turned by `angle`. The backdrop shows beyond them."""
+    gloss: float = 0
+    roughness: float = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    solids: Sequence[Solid]
+    ground: Ground | None = None
+    lights: Sequence[Light] = (Light(120, 55),)
+    ambient: Colour = (0.5, 0.5, 0.5)
+    backdrop: Picture | Colour = (128, 128, 128)
+    """Stretched over the whole picture, behind everything, and not lit."""
+    occlusion: float = 0.85
+    """How dark gaps and contacts are, from 0 to 1."""

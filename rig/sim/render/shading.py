@@ -1,0 +1,75 @@
+"""Light on the solids."""
+
+import numpy as np
+
+from rig.sim.render.arrays import Array, column, dot
+from rig.sim.render.camera import Camera
+from rig.sim.render.scene import Light, Scene
+from rig.sim.render.shadows import crowding, lit_share
+from rig.sim.render.surfaces import Surfaces
+
+REFLECTANCE = 0.04
+"""Of plastic or varnish, seen square on."""
+OPEN_CROWDING, CLOSED_CROWDING = 0.09, 0.62
+"""What a flat wall feels of itself, and what the inside of a gap feels."""
+BOUNCE = 0.3
+
+
+def glare(light: Light, normal: Array, to_eye: Array, roughness: Array | float) -> Array:
+    """A light's mirror image, blurred by its own size and by the surface."""
+    halfway = to_eye + column(light.towards)
+    aligned = dot(normal, halfway) / np.sqrt(dot(halfway, halfway) + 1e-9)
+    spread = roughness * roughness + light.softness**2 / 4 + 1e-4
+    strength: Array = np.exp(np.maximum((aligned - 1) * 2 / spread, -20)) * (
+        REFLECTANCE / 4 / spread
+    )
+    return strength
+
+
+def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
+    """The linear light (3 x N) that leaves each surface for the camera."""
+    gloss, roughness, glow, seam = seen.finish
+    to_eye = column(camera.position) - seen.point
+    to_eye /= np.sqrt(dot(to_eye, to_eye))
+    near = [solid for solid in scene.solids if not solid.distant]
+    alone = len(near) < 2
+
+    closed = np.zeros_like(gloss)
+    if not alone and scene.occlusion:
+        crowd = crowding(near, seen.point, seen.normal)
+        closed = np.clip((crowd - OPEN_CROWDING) / (CLOSED_CROWDING - OPEN_CROWDING), 0, 1)
+        seam = seam * np.clip(crowd * 8 - 0.15, 0.1, 1)
+    open_air = 1 - closed * scene.occlusion
+
+    sky = seen.normal[2] * 0.5 + 0.5
+    low = np.maximum(1 - seen.point[2] / 6, 0) * (1 - sky) * scene.occlusion
+    arriving = column(scene.ambient) * ((0.45 + 0.55 * sky) * open_air * np.maximum(1 - low, 0))
+    overhead = sum((_on_table(light) for light in scene.lights), np.array(scene.ambient))
+    if scene.ground is not None:
+        table = (scene.ground.texture[::8, ::8].mean((0, 1)) / 255) ** 2
+        arriving += column(overhead * table * 0.7) * ((1 - sky) * open_air)
+
+    grazing = 1 - np.clip(dot(seen.normal, to_eye), 0, 1)
+    steep = grazing * grazing
+    mirror = column(scene.ambient) * ((0.015 + 0.3 * steep * steep) * sky * open_air)
+    for light in scene.lights:
+        facing = light.towards.astype(np.float32) @ seen.normal
+        share = np.clip((facing + light.softness / 2) / (1 + light.softness / 2), 0, 1)
+        if alone or not light.shadows:
+            share *= open_air
+        else:
+            share *= lit_share(near, light, seen.point, seen.normal)
+        arriving += column(light.colour) * share
+        shine = glare(light, seen.normal, to_eye, roughness) * np.minimum(share * 4, 1)
+        mirror += column(light.colour) * shine
+
+    # Light that enters a gap comes back tinted by its walls.
+    arriving += seen.albedo * column(overhead * BOUNCE) * (closed * (1.1 - closed))
+    if glow.any():
+        arriving += (column(overhead) * (0.75 + 0.8 * steep) - arriving) * glow
+    leaving: Array = (seen.albedo * arriving + mirror * gloss) * (1 - seam)
+    return leaving
+
+
+def _on_table(light: Light) -> Array:
+    return np.array(light.colour) * max(float(light.towards[2]), 0)
