@@ -10,6 +10,7 @@ from rig.sim.render.camera import Camera, rotation
 from rig.sim.render.dice import DieLook, die, top_face
 from rig.sim.render.draw import Render, render
 from rig.sim.render.effects import Effects, photograph
+from rig.sim.render.heaps import heap
 from rig.sim.render.props import hand, prop, rod
 from rig.sim.render.scene import Ground, Light, Scene, Solid
 from rig.sim.render.skin import Face, Skin
@@ -30,6 +31,7 @@ __all__ = [
     "block",
     "die",
     "hand",
+    "heap",
     "photograph",
     "prop",
     "render",

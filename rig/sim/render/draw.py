@@ -14,6 +14,10 @@ from rig.sim.render.scene import Scene
 from rig.sim.render.shading import shade
 from rig.sim.render.surfaces import surfaces
 
+# Freeing one large block teaches glibc to keep blocks below that size instead of handing them back
+# to the kernel. Without it a third of a render goes on page faults.
+np.empty(31 << 20, np.uint8)
+
 
 @dataclass(frozen=True, eq=False)
 class Render:

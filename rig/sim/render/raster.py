@@ -10,8 +10,6 @@ from rig.sim.render.camera import Camera
 from rig.sim.render.scene import Solid
 
 NEWTON_STEPS = 4
-VISIBLE_ROUNDING = 1.5
-"""In pixels. Finer rounding bends the light but leaves the outline square."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +59,7 @@ def rasterise(solids: Sequence[Solid], camera: Camera) -> Raster:
         entry, leaving = _cross_box(solid, view, patch)
         nearness = raster.nearness[view.rows, view.columns]
         hit = (entry > leaving) & (entry > nearness.ravel())
-        if solid.ball or solid.radii.max() * camera.scale_at(solid.centre) > VISIBLE_ROUNDING:
+        if solid.rounded:
             _round_off(solid, view, patch, entry, hit)
         hit = hit.reshape(nearness.shape)
         np.copyto(nearness, entry.reshape(hit.shape), where=hit)

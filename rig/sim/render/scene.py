@@ -12,6 +12,7 @@ from rig.sim.render.arrays import Array, Colour, Vector
 from rig.sim.render.camera import bearing
 from rig.sim.render.skin import NORMALS, TILE_AXES, Skin
 
+SLIGHT_BEVEL = 0.17
 CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)), float)
 _AROUND = np.array([p for p in itertools.product((-1, -0.4, 0.4, 1), repeat=3) if 1 in np.abs(p)])
 _AROUND /= np.linalg.norm(_AROUND, axis=1, keepdims=True)
@@ -43,13 +44,18 @@ class Solid:
         return radii
 
     @cached_property
+    def rounded(self) -> bool:
+        """A slight bevel bends the light, but leaves the outline square."""
+        return self.ball is not None or bool(self.radii.max() > SLIGHT_BEVEL * self.half.min())
+
+    @cached_property
     def corners(self) -> Array:
         return self.to_world(CORNERS * self.half)
 
     @cached_property
     def outline(self) -> Array:
         """Points whose convex hull is close to the solid."""
-        if self.ball is None and self.radii.max() < 0.15 * self.half.min():
+        if not self.rounded:
             return self.corners
         points = np.sign(_AROUND) * (self.half - self.radii) + _AROUND * self.radii
         if self.ball is not None:

@@ -10,9 +10,9 @@ from rig.sim.render.surfaces import Surfaces
 
 REFLECTANCE = 0.04
 """Of plastic or varnish, seen square on."""
-OPEN_CROWDING, CLOSED_CROWDING = 0.09, 0.62
+OPEN_CROWDING, CLOSED_CROWDING = 0.06, 0.36
 """What a flat wall feels of itself, and what the inside of a gap feels."""
-BOUNCE = 0.3
+BOUNCE = 0.22
 
 
 def glare(light: Light, normal: Array, to_eye: Array, roughness: Array | float) -> Array:
@@ -38,7 +38,7 @@ def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
     if not alone and scene.occlusion:
         crowd = crowding(near, seen.point, seen.normal)
         closed = np.clip((crowd - OPEN_CROWDING) / (CLOSED_CROWDING - OPEN_CROWDING), 0, 1)
-        seam = seam * np.clip(crowd * 8 - 0.15, 0.1, 1)
+        seam = seam * np.clip(crowd * 11 - 0.05, 0.1, 1)
     open_air = 1 - closed * scene.occlusion
 
     sky = seen.normal[2] * 0.5 + 0.5

@@ -17,7 +17,7 @@ TYPICAL_THROW = 14
 """How far a shadow on a solid usually is from its cause, which sets its blur."""
 VOXEL = 4.0
 MOST_VOXELS = 1_000_000
-REACH = 2.1
+REACH = 2.5
 """In voxels: how far in front of a surface its surroundings are felt."""
 
 
