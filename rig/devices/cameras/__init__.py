@@ -1,0 +1,49 @@
+"""Cameras of every kind behind one interface, chosen by the `source` that the settings name."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+from rig.devices.cameras.capture import Capture, FoundCamera, Mode
+from rig.devices.cameras.files import FolderCamera, VideoCamera
+from rig.devices.cameras.live import LiveCamera
+from rig.devices.cameras.network import NETWORK_PATIENCE, open_stream
+from rig.devices.cameras.pi import PiCapture, list_pi_cameras
+from rig.devices.cameras.usb import UsbCapture, list_usb_cameras
+from rig.devices.cameras.view import View
+from rig.devices.signals import Camera, Clock
+
+__all__ = ["URL", "FoundCamera", "MeteredCamera", "Mode", "View", "list_cameras", "open_camera"]
+
+NUMBERED = re.compile(r"(pi|usb):(\d+)")
+URL = re.compile(r"[a-z][a-z0-9+]*://", re.IGNORECASE)
+USUAL_MODE = Mode()
+
+
+class MeteredCamera(Camera, Protocol):
+    def meter(self, *, force: bool = False) -> None:
+        """Set exposure and focus afresh if the light has changed. Returns at once."""
+
+
+def open_camera(source: str, clock: Clock, mode: Mode = USUAL_MODE) -> MeteredCamera:
+    """Never raises or waits: a camera that is not there says so in `health`, and is sought on."""
+    start: Callable[[], Capture]
+    if numbered := NUMBERED.fullmatch(source):
+        kind = PiCapture if numbered[1] == "pi" else UsbCapture
+        start = partial(kind, int(numbered[2]), mode)
+    elif source.startswith(("/dev/video", "/dev/v4l/")):
+        start = partial(UsbCapture, source, mode)
+    elif URL.match(source):
+        return LiveCamera(partial(open_stream, source), clock, NETWORK_PATIENCE, meters=False)
+    elif VideoCamera.suits(Path(source)):
+        return VideoCamera(Path(source), clock)
+    else:
+        return FolderCamera(Path(source), clock)
+    return LiveCamera(start, clock)
+
+
+def list_cameras() -> list[FoundCamera]:
+    """The cameras that are plugged in, Pi cameras first. Takes up to a few seconds."""
+    return list_pi_cameras() + list_usb_cameras()

@@ -1,0 +1,156 @@
+"""Files that stand in for a camera: a video played in real time, and a folder of pictures."""
+
+import logging
+import re
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from rig.devices.cameras.capture import SHORT_WAIT
+from rig.devices.pictures import UnreadableFile, load_picture
+from rig.devices.recordings import video_frames
+from rig.devices.signals import Clock, Frame, Health
+
+log = logging.getLogger(__name__)
+
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".heic"}
+VIDEO_SUFFIXES = {".mp4", ".mov", ".mkv", ".avi", ".webm", ".m4v"}
+BETWEEN_PICTURES = 3.0
+BETWEEN_LOOKS = 1.0
+COMPLAINT_LASTS = 10.0
+
+
+class FileCamera:
+    def __init__(self, path: Path, clock: Clock, sleep: Callable[[float], None]) -> None:
+        self._path = path
+        self._clock = clock
+        self._sleep = sleep
+
+    def meter(self, *, force: bool = False) -> None:
+        """A recording's light is fixed."""
+
+    def close(self) -> None:
+        """Nothing stays open."""
+
+
+class VideoCamera(FileCamera):
+    """Plays once, from the first read. A slow reader misses frames, as it would live."""
+
+    def __init__(
+        self, path: Path, clock: Clock, sleep: Callable[[float], None] = time.sleep
+    ) -> None:
+        super().__init__(path, clock, sleep)
+        self.health = Health(True)
+        self._frames = self._play()
+        self._next: Frame | None = None
+
+    @staticmethod
+    def suits(path: Path) -> bool:
+        suffix = path.suffix.lower()
+        if path.exists():
+            return not path.is_dir() and suffix not in PICTURE_SUFFIXES
+        return suffix in VIDEO_SUFFIXES
+
+    def read(self) -> Frame | None:
+        self._next = self._next or next(self._frames, None)
+        wait = self._next.t - self._clock() if self._next else SHORT_WAIT
+        if wait > 0:
+            self._sleep(min(wait, SHORT_WAIT))
+        now = self._clock()
+        newest = None
+        while self._next and self._next.t <= now:
+            newest, self._next = self._next, next(self._frames, None)
+        return newest
+
+    def close(self) -> None:
+        self._frames, self._next = iter(()), None
+
+    def _play(self) -> Iterator[Frame]:
+        began = self._clock()
+        try:
+            for frame in video_frames(self._path):
+                yield replace(frame, t=began + frame.t)
+            advice = f"{self._path} has played to its end."
+        except UnreadableFile as cause:
+            advice = f"{self._path}: {cause}."
+            log.warning("%s", advice)
+        self.health = Health(False, f"{advice} Choose another camera in Set-up.")
+
+
+class FolderCamera(FileCamera):
+    """Each picture in a folder and its subfolders once, by name, and then any that are added."""
+
+    def __init__(
+        self, path: Path, clock: Clock, sleep: Callable[[float], None] = time.sleep
+    ) -> None:
+        super().__init__(path, clock, sleep)
+        self._waiting: deque[Path] = deque()
+        self._shown: set[Path] = set()
+        self._refused: dict[Path, int] = {}
+        """By size, so that a file caught in mid-copy is tried again when it has grown."""
+        self._due = clock()
+        self._complaint = (clock(), "")
+
+    @property
+    def health(self) -> Health:
+        if not self._path.exists():
+            return Health(False, f"{self._path} does not exist. Choose another camera in Set-up.")
+        until, complaint = self._complaint
+        if self._clock() < until:
+            return Health(False, complaint)
+        return Health(True)
+
+    def read(self) -> Frame | None:
+        if self._clock() < self._due:
+            self._sleep(SHORT_WAIT)
+            return None
+        if not self._waiting:
+            self._waiting.extend(self._new_files())
+        while self._waiting:
+            if frame := self._load(self._waiting.popleft()):
+                self._due = self._clock() + BETWEEN_PICTURES
+                return frame
+        self._due = self._clock() + BETWEEN_LOOKS
+        return None
+
+    def _new_files(self) -> list[Path]:
+        try:
+            files = list(self._path.rglob("*")) if self._path.is_dir() else [self._path]
+        except OSError:
+            return []
+        new = [
+            file
+            for file in files
+            if file.suffix.lower() in PICTURE_SUFFIXES
+            and not any(part.startswith(".") for part in file.relative_to(self._path).parts)
+            and file not in self._shown
+            and self._refused.get(file) != _size(file)
+        ]
+        return sorted(new, key=_counting_order)
+
+    def _load(self, file: Path) -> Frame | None:
+        size = _size(file)
+        try:
+            picture = load_picture(file)
+        except UnreadableFile as cause:
+            self._refused[file] = size
+            complaint = f"Skipped {file}: {cause}."
+            log.warning("%s", complaint)
+            self._complaint = (self._clock() + COMPLAINT_LASTS, complaint)
+            return None
+        self._shown.add(file)
+        return Frame(picture, self._clock(), fresh=True)
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:
+        return 0
+
+
+def _counting_order(file: Path) -> str:
+    """Puts throw-2 before throw-10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file).lower())

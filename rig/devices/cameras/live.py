@@ -1,0 +1,171 @@
+"""Keeps a live camera's newest frame, and restarts its capture when frames go stale."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+
+from rig.devices.cameras.capture import (
+    SHORT_WAIT,
+    CameraFault,
+    Capture,
+    Exposure,
+    brightness,
+    developed,
+)
+from rig.devices.signals import Clock, Frame, Health
+
+log = logging.getLogger(__name__)
+
+LIGHT_DRIFT = 1.25
+"""The change of brightness that is worth the few blind seconds which metering costs."""
+CLOSE_WAIT = 3.0
+
+STALE = (
+    "The camera has stopped sending pictures, and is being restarted. If this keeps happening, "
+    "reseat its cable or use a shorter one."
+)
+FROZEN = "The camera's picture has stopped changing. Uncover the lens, or plug the camera in again."
+DAMAGED = "The camera sends pictures that cannot be decoded. Check its cable or its Wi-Fi."
+
+
+@dataclass(frozen=True)
+class Patience:
+    """In seconds."""
+
+    start: float = 12.0
+    """For metering and the first frame."""
+    stale: float = 2.0
+    frozen: float = 3.0
+    """A real sensor's noise never repeats, so identical frames mean a stuck one."""
+    retry: float = 1.0
+
+
+WIRED_PATIENCE = Patience()
+
+
+class LiveCamera:
+    """Drivers queue frames, so a thread drains the capture and keeps only the last."""
+
+    def __init__(
+        self,
+        start: Callable[[], Capture],
+        clock: Clock,
+        patience: Patience = WIRED_PATIENCE,
+        *,
+        meters: bool = True,
+    ) -> None:
+        self._start = start
+        self._clock = clock
+        self._patience = patience
+        self._meters = meters
+        self._arrived = threading.Condition()
+        self._closed = threading.Event()
+        self._meter_again = threading.Event()
+        self._unread: tuple[Exposure, float] | None = None
+        self._previous: Exposure = b""
+        self._changed_at = clock()
+        self._due = clock() + patience.start
+        self._fault = ""
+        self._undecoded_since: float | None = None
+        self._metered_light: float | None = None
+        self._light = 1.0
+        self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
+        self._thread.start()
+
+    @property
+    def health(self) -> Health:
+        # Judged by the clock, because a driver that hangs reports nothing.
+        now = self._clock()
+        since = self._undecoded_since
+        fault = self._fault or (STALE if now > self._due else "")
+        if not fault and since is not None and now - since > self._patience.stale:
+            fault = DAMAGED
+        return Health(not fault, fault)
+
+    def read(self) -> Frame | None:
+        with self._arrived:
+            self._arrived.wait_for(lambda: self._unread is not None, SHORT_WAIT)
+            newest, self._unread = self._unread, None
+        if newest is None:
+            return None
+        exposure, t = newest
+        if self._clock() - t > self._patience.stale:
+            return None
+        picture = developed(exposure)
+        if picture is None:
+            if self._undecoded_since is None:
+                self._undecoded_since = t
+            return None
+        self._undecoded_since = None
+        self._light = brightness(picture)
+        self._metered_light = self._metered_light or self._light
+        return Frame(picture, t)
+
+    def meter(self, *, force: bool = False) -> None:
+        metered = self._metered_light
+        if not self._meters or metered is None:
+            return
+        if force or not 1 / LIGHT_DRIFT < self._light / metered < LIGHT_DRIFT:
+            self._meter_again.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(CLOSE_WAIT)
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            with self._arrived:
+                self._unread = None
+            self._due = self._clock() + self._patience.start
+            self._metered_light = None
+            try:
+                with closing(self._start()) as capture:
+                    self._metered_light = None
+                    self._meter_again.clear()
+                    self._drain(capture)
+            except CameraFault as fault:
+                self._fail(str(fault))
+            except Exception as error:
+                # Whatever a driver throws, the game goes on and the GM sees the real error.
+                self._fail(f"The camera's driver failed ({error}). Plug the camera in again.")
+
+    def _fail(self, advice: str) -> None:
+        if advice != self._fault:
+            log.warning("%s", advice)
+        self._fault = advice
+        self._closed.wait(self._patience.retry)
+
+    def _drain(self, capture: Capture) -> None:
+        opened_at = self._clock()
+        while not self._closed.is_set() and not self._meter_again.is_set():
+            exposure = capture.grab()
+            now = self._clock()
+            if exposure is None:
+                if now > self._due:
+                    raise CameraFault(STALE)
+                continue
+            if not _identical(exposure, self._previous):
+                self._previous, self._changed_at = exposure, now
+            if now - self._changed_at <= self._patience.frozen:
+                self._keep(exposure, now)
+            elif now - opened_at > self._patience.frozen:
+                raise CameraFault(FROZEN)
+
+    def _keep(self, exposure: Exposure, now: float) -> None:
+        with self._arrived:
+            self._unread = (exposure, now)
+            self._due = now + self._patience.stale
+            self._fault = ""
+            self._arrived.notify()
+
+
+def _identical(one: Exposure, other: Exposure) -> bool:
+    if isinstance(one, bytes) and isinstance(other, bytes):
+        return one == other
+    if isinstance(one, bytes) or isinstance(other, bytes):
+        return False
+    return np.array_equal(one[::16], other[::16]) and np.array_equal(one, other)

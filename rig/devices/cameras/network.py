@@ -1,0 +1,127 @@
+"""A phone or any other camera on the network: MJPEG or stills over HTTP, the rest by FFmpeg."""
+
+import base64
+import time
+import urllib.error
+import urllib.request
+from http.client import HTTPException, HTTPResponse
+from urllib.parse import unquote, urlsplit
+
+import cv2
+import numpy as np
+
+from rig.devices.cameras.capture import FPS, CameraFault, Capture
+from rig.devices.cameras.live import Patience
+from rig.devices.cameras.mjpeg import LARGEST_JPEG, JpegCutter
+from rig.picture import Picture
+
+TIMEOUT = 4.0
+CHUNK = 1 << 18
+NETWORK_PATIENCE = Patience(stale=TIMEOUT, frozen=10.0)
+"""Wi-Fi hiccups, and a video codec repeats a still scene exactly until its next key frame."""
+
+
+def open_stream(url: str) -> Capture:
+    if urlsplit(url).scheme not in ("http", "https"):
+        return CodecStream(url)
+    response = _fetch(url)
+    kind = response.headers.get_content_type()
+    if kind.startswith("multipart/"):
+        return JpegStream(url, response)
+    response.close()
+    if kind.startswith("image/"):
+        return Stills(url)
+    if kind == "text/html":
+        raise CameraFault(
+            f"{without_password(url)} is a web page, not the video. Use the address of the "
+            "stream itself, which often ends in /video."
+        )
+    return CodecStream(url)
+
+
+def without_password(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+class JpegStream:
+    def __init__(self, url: str, response: HTTPResponse) -> None:
+        self._url = url
+        self._response = response
+        self._cutter = JpegCutter()
+
+    def grab(self) -> bytes | None:
+        try:
+            chunk = self._response.read1(CHUNK)
+        except (OSError, HTTPException) as error:
+            raise _lost(self._url, error) from error
+        if not chunk:
+            raise _lost(self._url, "the stream ended")
+        return self._cutter.newest(chunk)
+
+    def close(self) -> None:
+        self._response.close()
+
+
+class Stills:
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    def grab(self) -> bytes | None:
+        time.sleep(1 / FPS)
+        try:
+            with _fetch(self._url) as response:
+                return response.read(LARGEST_JPEG) or None
+        except (OSError, HTTPException) as error:
+            raise _lost(self._url, error) from error
+
+    def close(self) -> None:
+        """Nothing stays open between stills."""
+
+
+class CodecStream:
+    def __init__(self, url: str) -> None:
+        self._url = url
+        wait = round(TIMEOUT * 1000)
+        options = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, wait, cv2.CAP_PROP_READ_TIMEOUT_MSEC, wait]
+        self._capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, [*options, cv2.CAP_PROP_N_THREADS, 1])
+        if not self._capture.isOpened():
+            raise _lost(url, "no video answers there")
+
+    def grab(self) -> Picture:
+        found, picture = self._capture.read()
+        if not found:
+            raise _lost(self._url, "the stream ended")
+        return np.asarray(picture, np.uint8)
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+def _fetch(url: str) -> HTTPResponse:
+    parts = urlsplit(url)
+    request = urllib.request.Request(without_password(url))
+    if parts.username:
+        login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
+        token = base64.b64encode(login.encode()).decode()
+        request.add_unredirected_header("Authorization", f"Basic {token}")
+    # The phone is on the table's own network, where a proxy could not reach it.
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        response: HTTPResponse = opener.open(request, timeout=TIMEOUT)
+    except urllib.error.HTTPError as error:
+        error.close()
+        step = "Check the address against the one that the camera app shows."
+        if error.code == 401:
+            step = "Put the login in the address, as in http://name:password@address/video."
+        raise CameraFault(f"{request.full_url} answers {error.code}. {step}") from None
+    except (OSError, HTTPException, ValueError) as error:
+        raise _lost(url, getattr(error, "reason", error)) from error
+    return response
+
+
+def _lost(url: str, cause: object) -> CameraFault:
+    return CameraFault(
+        f"No pictures from {without_password(url)} ({cause}). Keep the phone awake, with its "
+        "camera app in front, on the same Wi-Fi as the rig."
+    )

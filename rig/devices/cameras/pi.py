@@ -1,0 +1,124 @@
+"""Pi cameras, through rpicam-vid: a child can be killed, and shares no numpy with us."""
+
+import os
+import re
+import select
+import subprocess
+from collections import deque
+
+from rig.devices.cameras.capture import FPS, SHORT_WAIT, CameraFault, FoundCamera, Mode
+from rig.devices.cameras.mjpeg import JpegCutter
+
+PROGRAM = "rpicam-vid"
+METERING_MS = 2500
+"""Long enough for autofocus to settle."""
+PROGRAM_TIMEOUT = 8.0
+CHUNK = 1 << 16
+
+FULL_VIEW_MODES = {"imx708": "2304:1296", "imx219": "1640:1232", "ov5647": "1296:972"}
+"""Asked for a small picture, these sensors crop unless a mode is named."""
+
+LISTED = re.compile(r"^(\d+) : (\S+)(.*)$", re.MULTILINE)
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+NO_PROGRAM = f"{PROGRAM} is not installed. On a Pi, run: sudo apt install rpicam-apps-lite"
+RIBBON = "Shut the Pi down, then press both ends of the ribbon cable fully home."
+
+
+def list_pi_cameras() -> list[FoundCamera]:
+    try:
+        sensors = _sensors()
+    except CameraFault:
+        return []
+    return [FoundCamera(f"pi:{n}", f"Pi camera {n} ({sensor})") for n, sensor in sensors.items()]
+
+
+class PiCapture:
+    def __init__(self, number: int, mode: Mode) -> None:
+        sensor = _sensors().get(number)
+        if sensor is None:
+            raise CameraFault(f"Pi camera {number} is not detected. {RIBBON}")
+        options = ["--camera", str(number), "-n", "--codec", "mjpeg", "--framerate", str(FPS)]
+        options += ["--width", str(mode.width), "--height", str(mode.height)]
+        if full_view := FULL_VIEW_MODES.get(sensor.partition("_")[0]):
+            options += ["--mode", full_view]
+        options += ["--flicker-period", f"{mode.flicker_us}us"]
+        options += _locks(options)
+        self._process = subprocess.Popen(
+            [PROGRAM, *options, "-t", "0", "-q", "90", "--flush", "-o", "-"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+        assert self._process.stdout is not None
+        assert self._process.stderr is not None
+        self._pictures = self._process.stdout
+        self._chatter = self._process.stderr
+        self._cutter = JpegCutter()
+        self._last_words: deque[bytes] = deque(maxlen=4)
+
+    def grab(self) -> bytes | None:
+        ready, _, _ = select.select([self._pictures, self._chatter], [], [], SHORT_WAIT)
+        # It writes to stderr for every frame, and would block once that pipe was full.
+        if self._chatter in ready and (words := os.read(self._chatter.fileno(), CHUNK)):
+            self._last_words.append(words)
+        if self._pictures not in ready:
+            return None
+        chunk = os.read(self._pictures.fileno(), CHUNK)
+        if not chunk:
+            self._process.kill()
+            self._last_words.append(self._chatter.read())
+            raise _failure(b"".join(self._last_words).decode(errors="replace"))
+        return self._cutter.newest(chunk)
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
+
+
+def _sensors() -> dict[int, str]:
+    listed = LISTED.findall(_run(["--list-cameras"]))
+    return {int(n): sensor for n, sensor, rest in listed if "usb@" not in rest}
+
+
+def _locks(options: list[str]) -> list[str]:
+    """Lets the camera find its own exposure, colour and focus, as options that hold them."""
+    metering = ["-t", str(METERING_MS), "--metadata", "-", "--metadata-format", "txt"]
+    lines = _run([*options, *metering, "-o", os.devnull]).splitlines()
+    last = {line.partition("=")[0]: NUMBER.findall(line.partition("=")[2]) for line in lines}
+    locks = []
+    if last.get("ExposureTime") and last.get("AnalogueGain"):
+        gain = float(last["AnalogueGain"][0]) * float((last.get("DigitalGain") or [1])[0])
+        locks += ["--shutter", last["ExposureTime"][0], "--gain", f"{gain:.3f}"]
+    if last.get("ColourGains"):
+        locks += ["--awbgains", ",".join(last["ColourGains"])]
+    if last.get("LensPosition"):
+        locks += ["--autofocus-mode", "manual", "--lens-position", last["LensPosition"][0]]
+    return locks
+
+
+def _run(options: list[str]) -> str:
+    try:
+        done = subprocess.run(
+            [PROGRAM, *options],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=PROGRAM_TIMEOUT,
+        )
+    except FileNotFoundError:
+        raise CameraFault(NO_PROGRAM) from None
+    except subprocess.TimeoutExpired:
+        raise CameraFault(f"The Pi camera does not answer. {RIBBON}") from None
+    if done.returncode:
+        raise _failure(done.stderr)
+    return done.stdout
+
+
+def _failure(stderr: str) -> CameraFault:
+    if "failed to acquire" in stderr or "in use by another process" in stderr:
+        return CameraFault("Another program is using the Pi camera. Stop that program.")
+    errors = [line for line in stderr.splitlines() if "ERROR" in line]
+    said = errors[-1].partition("ERROR")[2].strip(" :*") if errors else "no reason given"
+    return CameraFault(f"{PROGRAM} stopped ({said}). {RIBBON}")

@@ -1,0 +1,122 @@
+"""USB and built-in cameras, through OpenCV."""
+
+import logging
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rig.devices.cameras.capture import FPS, CameraFault, FoundCamera, Mode
+from rig.devices.cameras.usb_controls import lock_controls
+from rig.picture import Picture
+
+log = logging.getLogger(__name__)
+
+DEV = Path("/dev")
+SYSFS = Path("/sys/class/video4linux")
+LINUX = sys.platform == "linux"
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+PROBED_NUMBERS = range(3)
+
+# A stalled read would otherwise hold the capture for ten seconds.
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
+
+
+def list_usb_cameras() -> list[FoundCamera]:
+    """Each under a name that survives a reboot, which /dev/videoN does not."""
+    if not LINUX:
+        return [FoundCamera(f"usb:{n}", f"Camera {n}") for n in PROBED_NUMBERS if _opens(n)]
+    by_id = _links("by-id")
+    # The Pi's own receivers and codecs are video nodes too, but give no pictures.
+    by_port = {node: link for node, link in _links("by-path").items() if "-usb" in link.name}
+    names = {node: _model(node) for node in sorted(by_id | by_port)}
+    models = Counter(names.values())
+    found = []
+    for node, name in names.items():
+        # Twins can share one by-id name, so they are told apart by the socket that each is in.
+        preferred = by_id | by_port if models[name] > 1 else by_port | by_id
+        found.append(FoundCamera(str(preferred[node]), name))
+    return found
+
+
+def _links(folder: str) -> dict[Path, Path]:
+    links = sorted((DEV / "v4l" / folder).glob("*-video-index0"), reverse=True)
+    return {link.resolve(): link for link in links if link.exists()}
+
+
+def _model(node: Path) -> str:
+    try:
+        return (SYSFS / node.name / "name").read_text(errors="replace").strip()
+    except OSError:
+        return "USB camera"
+
+
+def _opens(number: int) -> bool:
+    capture = cv2.VideoCapture(number)
+    opened = capture.isOpened()
+    capture.release()
+    return opened
+
+
+class UsbCapture:
+    def __init__(self, device: int | str, mode: Mode) -> None:
+        self._pictures = 0
+        if LINUX:
+            device = _usable(DEV / f"video{device}" if isinstance(device, int) else Path(device))
+        self._capture = cv2.VideoCapture(device, cv2.CAP_V4L2 if LINUX else cv2.CAP_ANY)
+        try:
+            self._configure(mode)
+            if isinstance(device, str):
+                lock_controls(device, mode, self.grab)
+        except BaseException:
+            self.close()
+            raise
+
+    def _configure(self, mode: Mode) -> None:
+        if not self._capture.isOpened():
+            raise CameraFault(
+                "The USB camera will not open. Close any other program that is using it, "
+                "or plug it in again."
+            )
+        # Two uncompressed streams are more than the Pi's USB can carry.
+        self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, mode.width)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, mode.height)
+        self._capture.set(cv2.CAP_PROP_FPS, FPS)
+        width = self._capture.get(cv2.CAP_PROP_FRAME_WIDTH)
+        if width != mode.width:
+            log.warning("The USB camera gives pictures %d wide, not %d.", width, mode.width)
+        if LINUX and self._capture.get(cv2.CAP_PROP_FOURCC) != MJPG:
+            log.warning("The USB camera has no MJPG, so a second one may not work beside it.")
+
+    def grab(self) -> Picture:
+        found, picture = self._capture.read()
+        if found:
+            self._pictures += 1
+            return np.asarray(picture, np.uint8)
+        if self._pictures:
+            raise CameraFault("The USB camera has stopped sending pictures. Plug it in again.")
+        raise CameraFault(
+            "The USB camera opens but sends no pictures. Two USB cameras can be too much for one "
+            "Pi: lower the resolution, or use a Pi camera for one. A Pi camera's source is pi:0."
+        )
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+def _usable(device: Path) -> str:
+    if not device.exists():
+        raise CameraFault(
+            f"There is no USB camera at {device}. Plug it into the socket it was in, "
+            "or choose it again in Set-up."
+        )
+    if not os.access(device, os.R_OK | os.W_OK):
+        raise CameraFault(
+            f"This user may not open {device}. Run: sudo usermod -aG video $USER, "
+            "then log in again."
+        )
+    return str(device.resolve())

@@ -1,0 +1,35 @@
+"""The part of a camera's picture that one watcher looks at. Two views may share a camera."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rig.picture import Box, Picture
+
+TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+@dataclass(frozen=True)
+class View:
+    rotation: int = 0
+    """Degrees clockwise."""
+    region: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)
+    """Left, top, right and bottom as shares of the turned picture, so it fits any resolution."""
+
+    def turned(self, picture: Picture) -> Picture:
+        if not self.rotation:
+            return picture
+        return np.asarray(cv2.rotate(picture, TURNS[self.rotation]), np.uint8)
+
+    def box(self, turned: Picture) -> Box:
+        height, width = turned.shape[:2]
+        left, top, right, bottom = self.region
+        x0, y0 = min(round(left * width), width - 1), min(round(top * height), height - 1)
+        return Box(x0, y0, max(round(right * width), x0 + 1), max(round(bottom * height), y0 + 1))
+
+    def of(self, picture: Picture) -> Picture:
+        """The region alone, upright."""
+        turned = self.turned(picture)
+        box = self.box(turned)
+        return np.ascontiguousarray(turned[box.y0 : box.y1, box.x0 : box.x1])

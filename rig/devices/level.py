@@ -1,0 +1,48 @@
+"""Levels the base plate with its own accelerometer.
+
+A LIS3DH's zero can be out by two degrees, far more than a table is. So the plate is measured,
+turned half round and measured again: the table's slope changes sign, and the chip's error does not.
+"""
+
+import math
+from dataclasses import dataclass
+
+from rig.devices.signals import TiltSamples
+
+LEVEL_DEGREES = 0.5
+RESTLESS_G = 0.03
+PLATE_MM = 160
+CARD_MM = 0.3
+
+
+@dataclass(frozen=True)
+class Slope:
+    degrees: float
+    level: bool
+    advice: str
+
+
+def resting_tilt(samples: TiltSamples) -> tuple[float, float] | None:
+    """Gravity along x and y, from about a second of samples. None if the plate was moving."""
+    if not len(samples.t) or samples.g.std(axis=0).max() > RESTLESS_G:
+        return None
+    x, y, _ = samples.g.mean(axis=0)
+    return float(x), float(y)
+
+
+def find_zero(first: tuple[float, float], turned: tuple[float, float]) -> tuple[float, float]:
+    """What the chip reads on a level table, from resting tilts half a turn apart."""
+    return round((first[0] + turned[0]) / 2, 4), round((first[1] + turned[1]) / 2, 4)
+
+
+def plate_slope(tilt: tuple[float, float], zero: tuple[float, float]) -> Slope:
+    x, y = tilt[0] - zero[0], tilt[1] - zero[1]
+    degrees = math.degrees(math.asin(min(1.0, math.hypot(x, y))))
+    if degrees <= LEVEL_DEGREES:
+        return Slope(degrees, True, "The plate is level.")
+    # An axis that points uphill reads positive, so the opposite edge is the low one.
+    axis, rise = ("X", x) if abs(x) >= abs(y) else ("Y", y)
+    edge = f"{'-' if rise > 0 else '+'}{axis}"
+    cards = max(1, round(abs(rise) * PLATE_MM / CARD_MM))
+    step = f"Put about {cards} playing cards under its {edge} edge."
+    return Slope(degrees, False, f"The plate slopes by {degrees:.1f}°. {step}")

@@ -1,0 +1,89 @@
+"""What to change about a camera's aim or light, in words for the GM."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from rig.picture import Picture
+from rig.vision.readings import TowerReading
+
+WORKING_SIDE = 640
+DARKEST_HIGHLIGHT = 70
+"""Judged by the highlights, since black felt is dark under any lamp."""
+BLOWN_LEVEL = 252
+BLOWN_SHARE = 0.35
+EDGE_PERCENTILE = 99.8
+FINE, COARSE = 1.0, 3.0
+FAINTEST_EDGE = 8.0
+BLURRIEST = 2.0
+"""The blur's standard deviation, in pixels of the working picture."""
+
+TALLEST_STOREYS = 36
+FACE_ON_WIDTH = 5.7
+"""In storey heights. A tower is 5 wide seen face-on, and 7 from a corner."""
+FEWEST_PIXELS_A_STOREY = 12
+
+
+@dataclass(frozen=True)
+class Advice:
+    kind: Literal["dark", "glare", "blurred", "no-tower", "face-on", "headroom", "small"]
+    words: str
+
+
+def picture_advice(picture: Picture) -> list[Advice]:
+    """For the upright region that a watcher sees. Empty when all is well."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    if (scale := WORKING_SIDE / max(grey.shape)) < 1:
+        size = (max(1, round(grey.shape[1] * scale)), max(1, round(grey.shape[0] * scale)))
+        grey = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    levels = np.asarray(grey, np.float32)
+    if np.percentile(levels, EDGE_PERCENTILE) < DARKEST_HIGHLIGHT:
+        return [Advice("dark", "Too dark. Switch the lamp on, or bring it closer.")]
+    advice = []
+    if np.mean(levels >= BLOWN_LEVEL) > BLOWN_SHARE:
+        advice.append(Advice("glare", "Washed out. Move the lamp back, or aim it at a wall."))
+    if _blur(levels) > BLURRIEST:
+        advice.append(
+            Advice("blurred", "Blurred. Wipe the lens, and focus or move the camera back.")
+        )
+    return advice
+
+
+def tower_advice(reading: TowerReading) -> list[Advice]:
+    """For a reading of the region alone, so that the top of its picture is the headroom's limit."""
+    if not reading.standing or not reading.storeys or reading.outline is None:
+        return [Advice("no-tower", "No tower in view. Build it, and drag the region around it.")]
+    left, top, right, bottom = reading.outline
+    storey = max(bottom - top, 1) / reading.storeys
+    advice = []
+    if reading.layers is None and (right - left) / storey < FACE_ON_WIDTH:
+        advice.append(Advice("face-on", "Face-on. Turn the tower until a corner faces the camera."))
+    room = reading.storeys + int(max(top, 0) / storey)
+    if room < TALLEST_STOREYS:
+        words = (
+            f"No headroom above {room} storeys, and a tower can reach {TALLEST_STOREYS}. "
+            "Drag the region higher, or move the camera back."
+        )
+        advice.append(Advice("headroom", words))
+    if storey < FEWEST_PIXELS_A_STOREY:
+        advice.append(Advice("small", "The tower is too small to read. Bring the camera closer."))
+    return advice
+
+
+def _blur(levels: NDArray[np.float32]) -> float:
+    """Smoothing flattens a sharp edge far more than a soft one, whatever its contrast."""
+    fine, coarse = (_steepest(levels, sigma) for sigma in (FINE, COARSE))
+    if coarse < FAINTEST_EDGE:
+        return 0.0
+    ratio = max((fine / coarse) ** 2, 1.001)
+    return math.sqrt(max(0.0, (COARSE**2 - ratio * FINE**2) / (ratio - 1)))
+
+
+def _steepest(levels: NDArray[np.float32], sigma: float) -> float:
+    smooth = cv2.GaussianBlur(levels, (0, 0), sigma)
+    slope = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
+    return float(np.percentile(np.asarray(slope, np.float32), EDGE_PERCENTILE))
