@@ -8,7 +8,7 @@ import numpy as np
 from rig.picture import Picture
 from rig.sim.render.arrays import Array
 from rig.sim.render.camera import Camera
-from rig.sim.render.ground import draw_ground
+from rig.sim.render.ground import cast_shadows, draw_ground
 from rig.sim.render.raster import rasterise
 from rig.sim.render.scene import Scene
 from rig.sim.render.shading import shade
@@ -28,13 +28,22 @@ class Render:
     """Which of its faces (+x, -x, +y, -y, +z, -z), or -1."""
     cover: Array
     """How much of each pixel the solids cover, from 0 to 255."""
+    nearness: Array
+    """One over the depth of the solid at each pixel, or 0."""
 
 
-def render(scene: Scene, camera: Camera, supersample: float = 2) -> Render:
-    """Solids are drawn `supersample` times larger and shrunk; their cost grows with its square."""
-    picture: Array = draw_ground(scene, camera)
+def render(
+    scene: Scene, camera: Camera, supersample: float = 2, over: tuple[Picture, Array] | None = None
+) -> Render:
+    """Solids are drawn `supersample` times larger and shrunk; their cost grows with its square.
+
+    `over` is an earlier render's picture and nearness, to which the solids and shadows are added.
+    """
+    picture: Array = (
+        cast_shadows(scene, camera, over[0], over[1] > 0) if over else draw_ground(scene, camera)
+    )
     fine = camera.zoom(supersample)
-    raster = rasterise(scene.solids, fine)
+    raster = rasterise(scene.solids, fine, over[1] if over else None)
     faces = np.full(raster.ids.shape, -1, np.int8)
     layer = np.zeros((*raster.ids.shape, 4), np.uint8)
     seen = surfaces(scene.solids, raster, fine)
@@ -49,8 +58,8 @@ def render(scene: Scene, camera: Camera, supersample: float = 2) -> Render:
     cover = cv2.extractChannel(shrunk, 3)
     behind = cv2.multiply(picture, cv2.cvtColor(255 - cover, cv2.COLOR_GRAY2BGR), scale=1 / 255)
     picture = cv2.add(behind, cv2.cvtColor(shrunk, cv2.COLOR_BGRA2BGR))
-    ids, sides = (
+    ids, sides, nearness = (
         cv2.resize(labels, camera.size, interpolation=cv2.INTER_NEAREST_EXACT)
-        for labels in (raster.ids, faces)
+        for labels in (raster.ids, faces, raster.nearness)
     )
-    return Render(picture, ids, sides, cover)
+    return Render(picture, ids, sides, cover, nearness)

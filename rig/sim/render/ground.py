@@ -1,6 +1,7 @@
 """The table top and the backdrop, with the shadows that solids cast on the table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -25,7 +26,7 @@ def draw_ground(scene: Scene, camera: Camera) -> Picture:
         backdrop = np.full((1, 1, 3), backdrop, np.uint8)
     if scene.ground is None:
         return np.asarray(cv2.resize(backdrop, camera.size), np.uint8)
-    cover = _table_cover(scene.ground, camera)
+    cover = table_cover(scene.ground, camera)
     if not cover.any():
         return np.asarray(cv2.resize(backdrop, camera.size), np.uint8)
     table = _texture(scene.ground, camera).astype(np.float32)
@@ -41,6 +42,18 @@ def draw_ground(scene: Scene, camera: Camera) -> Picture:
     return picture
 
 
+def cast_shadows(scene: Scene, camera: Camera, picture: Picture, hidden: Array) -> Picture:
+    """Add the solids' shadows to a picture of the table, except where it is `hidden`."""
+    if scene.ground is None:
+        return picture
+    arriving, _ = _light(scene, replace(scene.ground, gloss=0), camera)
+    share = cv2.transform(arriving, np.diag(1 / scene.daylight))
+    kept = cv2.convertScaleAbs(np.sqrt(share), alpha=255)
+    spared = (255 - table_cover(scene.ground, camera)) | (hidden.view(np.uint8) * np.uint8(255))
+    kept = cv2.max(kept, cv2.cvtColor(spared, cv2.COLOR_GRAY2BGR))
+    return np.asarray(cv2.multiply(picture, kept, scale=1 / 255), np.uint8)
+
+
 def _fill(canvas: Array, camera: Camera, points: Array, value: Sequence[float]) -> None:
     """Paint the convex hull of some points."""
     pixels = np.clip(camera.project(points), -30_000, 30_000) * (1 << SUBPIXEL_BITS)
@@ -48,7 +61,7 @@ def _fill(canvas: Array, camera: Camera, points: Array, value: Sequence[float]) 
     cv2.fillConvexPoly(canvas, hull, value, cv2.LINE_8, SUBPIXEL_BITS)
 
 
-def _table_cover(ground: Ground, camera: Camera) -> Array:
+def table_cover(ground: Ground, camera: Camera) -> Array:
     """255 where the picture shows the table: each of its edges is a line in the picture."""
     to_table = np.linalg.inv(_homography(camera, rotation(ground.angle)))
     x0, y0, x1, y1 = ground.extent
@@ -140,7 +153,6 @@ def _unshadowed(
     solids: Sequence[Solid], light: Light, camera: Camera, scale: float
 ) -> Sequence[Array]:
     """From 0 to 255 for blue, green and red: a glowing solid casts a shadow in its own colour."""
-    slant = light.towards / max(light.towards[2], 0.05)
     shape = (*camera.size[::-1], 3) if any(s.skin.glow for s in solids) else camera.size[::-1]
     bands: dict[float, list[Solid]] = {}
     for solid in solids:
@@ -152,11 +164,11 @@ def _unshadowed(
         canvas = np.zeros(shape, np.uint8)
         for solid in band:
             passed = solid.skin.glow * (solid.skin.colour / max(solid.skin.colour.max(), 1)) ** 2
-            shadow = solid.outline - solid.outline[:, 2:] * slant
+            shadow = light.shadow_of(solid.outline)
             shadow = shadow[(shadow - camera.position) @ camera.axes[2] > NEAREST_DEPTH]
             if len(shadow) > 2:
-                _fill(canvas, camera, shadow * (1, 1, 0), (255 * (1 - passed)).tolist())
-        throw = np.mean([solid.centre[2] for solid in band]) * np.linalg.norm(slant)
+                _fill(canvas, camera, shadow, (255 * (1 - passed)).tolist())
+        throw = np.mean([solid.centre[2] for solid in band]) / max(light.towards[2], 0.05)
         blur = min(0.6 + float(throw) * light.softness * scale * 0.8, 60)
         blocked = cv2.add(blocked, soften(canvas, blur))
     passing = (255 - blocked).astype(np.float32)

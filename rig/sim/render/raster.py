@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from rig.sim.render.arrays import Array, column, dot
@@ -36,11 +37,14 @@ class Raster:
     views: list[View]
 
 
-def rasterise(solids: Sequence[Solid], camera: Camera) -> Raster:
+def rasterise(solids: Sequence[Solid], camera: Camera, among: Array | None = None) -> Raster:
+    """`among` is the nearness of things already drawn, which may hide these solids."""
     width, height = camera.size
     raster = Raster(
         np.full((height, width), -1, np.int16), np.zeros((height, width), np.float32), []
     )
+    if among is not None:
+        raster.nearness[:] = cv2.resize(among, camera.size, interpolation=cv2.INTER_NEAREST)
     if not solids:
         return raster
     pixels = camera.project(np.array([solid.corners for solid in solids]))

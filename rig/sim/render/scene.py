@@ -96,6 +96,11 @@ class Light:
     def towards(self) -> Array:
         return bearing(self.azimuth, self.elevation)
 
+    def shadow_of(self, points: Array) -> Array:
+        """Where on the table the shadows of some points fall."""
+        shadow: Array = points - points[:, 2:] * self.towards / max(self.towards[2], 0.05)
+        return shadow * (1, 1, 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Ground:
@@ -120,3 +125,9 @@ class Scene:
     """Stretched over the whole picture, behind everything, and not lit."""
     occlusion: float = 0.85
     """How dark gaps and contacts are, from 0 to 1."""
+
+    @property
+    def daylight(self) -> Array:
+        """All the light that falls on the open table."""
+        direct = (np.multiply(light.colour, max(light.towards[2], 0)) for light in self.lights)
+        return sum(direct, np.array(self.ambient))

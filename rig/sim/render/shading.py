@@ -44,7 +44,7 @@ def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
     sky = seen.normal[2] * 0.5 + 0.5
     low = np.maximum(1 - seen.point[2] / 6, 0) * (1 - sky) * scene.occlusion
     arriving = column(scene.ambient) * ((0.45 + 0.55 * sky) * open_air * np.maximum(1 - low, 0))
-    overhead = sum((_on_table(light) for light in scene.lights), np.array(scene.ambient))
+    overhead = scene.daylight
     if scene.ground is not None:
         table = (scene.ground.texture[::8, ::8].mean((0, 1)) / 255) ** 2
         arriving += column(overhead * table * 0.7) * ((1 - sky) * open_air)
@@ -69,7 +69,3 @@ def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
         arriving += (column(overhead) * (0.75 + 0.8 * steep) - arriving) * glow
     leaving: Array = (seen.albedo * arriving + mirror * gloss) * (1 - seam)
     return leaving
-
-
-def _on_table(light: Light) -> Array:
-    return np.array(light.colour) * max(float(light.towards[2]), 0)

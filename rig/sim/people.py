@@ -1,0 +1,108 @@
+"""Hands and passers-by. Each is drawn once, then slid about as a cut-out."""
+
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.sim.decor import Setting
+from rig.sim.render import hand, render, textures
+from rig.sim.render.arrays import Array, Vector, soften
+
+HAND_DETAIL = 0.4
+"""Hands are drawn small and enlarged, which also blurs them as movement would."""
+SHADOW_DEPTH, SHADOW_BLUR, SHADOW_DROP = 0.3, 7, 9
+MARGIN = 30
+
+
+@dataclass(frozen=True, eq=False)
+class CutOut:
+    colour: Picture
+    keep: Picture
+    """How much of what lies behind still shows, from 0 to 255."""
+    anchor: Array
+
+    def paste(self, picture: Picture, at: Array) -> None:
+        x, y = np.rint(at - self.anchor).astype(int).tolist()
+        x0, x1 = max(x, 0), min(x + self.keep.shape[1], picture.shape[1])
+        y0, y1 = max(y, 0), min(y + self.keep.shape[0], picture.shape[0])
+        if x0 < x1 and y0 < y1:
+            part, own = picture[y0:y1, x0:x1], np.s_[y0 - y : y1 - y, x0 - x : x1 - x]
+            cv2.add(cv2.multiply(part, self.keep[own], scale=1 / 255), self.colour[own], part)
+
+
+@dataclass(frozen=True)
+class Grip:
+    """The bearing from the fingertips to the elbow, and how closed the hand is."""
+
+    azimuth: float
+    elevation: float
+    curl: float
+    height: float
+    """Of the fingertips, typically."""
+
+
+@dataclass(eq=False)
+class Path:
+    """A point that eases from one place to the next."""
+
+    times: list[float] = field(default_factory=list)
+    points: list[Array] = field(default_factory=list)
+
+    def add(self, t: float, point: Vector) -> None:
+        self.times.append(t)
+        self.points.append(np.asarray(point, float))
+
+    def at(self, t: float) -> Array:
+        progress = float(np.interp(t, self.times, range(len(self.times))))
+        leg = min(int(progress), len(self.times) - 2)
+        share = progress - leg
+        eased = share * share * (3 - 2 * share)
+        return self.points[leg] + (self.points[leg + 1] - self.points[leg]) * eased
+
+
+def hand_cut_out(setting: Setting, grip: Grip) -> CutOut:
+    tip = (0, 0, grip.height)
+    parts = hand(
+        tip,
+        grip.azimuth,
+        grip.elevation,
+        curl=grip.curl,
+        colour=setting.complexion,
+        sleeve=setting.sleeve,
+    )
+    camera = setting.camera.zoom(HAND_DETAIL)
+    pixels = camera.project(np.concatenate([part.outline for part in parts]))
+    reach = np.array(camera.size) * 1.1
+    pixels = np.clip(pixels, camera.project(tip) - reach, camera.project(tip) + reach)
+    camera = camera.crop(*(pixels.min(0) - MARGIN), *(pixels.max(0) + MARGIN))
+    lights = [replace(light, shadows=False) for light in setting.scene.lights]
+    scene = replace(
+        setting.scene, solids=parts, ground=None, backdrop=(0, 0, 0), lights=lights, occlusion=0.4
+    )
+    drawn = render(scene, camera, supersample=1)
+    shifted = np.pad(drawn.cover, ((SHADOW_DROP, 0), (0, 0)))[:-SHADOW_DROP]
+    shadow = soften(shifted, SHADOW_BLUR) * SHADOW_DEPTH
+    keep = ((255 - drawn.cover) * (1 - shadow / 255)).astype(np.uint8)
+    colour, keep = (
+        np.asarray(cv2.resize(soften(image, 0.6), camera.zoom(1 / HAND_DETAIL).size), np.uint8)
+        for image in (drawn.picture, cv2.merge([keep] * 3))
+    )
+    return CutOut(colour, keep, camera.project(tip) / HAND_DETAIL)
+
+
+def passer_by(setting: Setting, rng: np.random.Generator) -> CutOut:
+    """A body from shoulder to thigh, as tall as the picture, anchored at its top."""
+    height = setting.camera.size[1]
+    width = height // 2
+    shape = np.zeros((height, width), np.uint8)
+    for x, y, wide, tall in ((0.5, 0.2, 0.33, 0.45), (0.48, 0.8, 0.3, 0.5), (0.8, 0.3, 0.12, 0.3)):
+        centre, axes = (int(x * width), int(y * height)), (int(wide * width), int(tall * height))
+        cv2.ellipse(shape, centre, axes, 0, 0, 360, (255,), -1)
+    cover = cv2.merge([soften(shape, 5)] * 3)
+    blue, green, red = rng.uniform(30, 220, 3)
+    shirt = textures.pattern(rng, (width // 4, height // 4), (blue, green, red), setting.sleeve)
+    colour = cv2.multiply(cv2.resize(shirt, (width, height)), cover, scale=1 / 255)
+    keep = np.asarray(255 - cover, np.uint8)
+    return CutOut(np.asarray(colour, np.uint8), keep, np.array([width / 2, 0]))

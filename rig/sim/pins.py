@@ -1,0 +1,34 @@
+"""The buttons and the vibration switch, on gpiozero's mock pins."""
+
+import numpy as np
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+from rig.sim.render.arrays import Array
+
+BUTTONS = {"vertical": 5, "horizontal": 6, "stationary": 13, "done": 19, "undo": 26}
+VIBRATION = 17
+SWITCH_OPENS = 0.2
+"""In g."""
+
+
+class Header:
+    def __init__(self) -> None:
+        self.factory = MockFactory(pin_class=MockPWMPin)
+        self._open = False
+
+    def hold(self, button: str, down: bool) -> None:
+        self._drive(BUTTONS[button], not down)
+
+    def rattle(self, shaking: Array) -> None:
+        """The switch rests low, and is high for as long as the plate shakes hard."""
+        levels = np.concatenate([[self._open], shaking > SWITCH_OPENS])
+        for _ in range(np.count_nonzero(levels[1:] != levels[:-1])):
+            self._open = not self._open
+            self._drive(VIBRATION, self._open)
+
+    def _drive(self, number: int, high: bool) -> None:
+        pin = self.factory.pin(number)
+        if pin.function == "input":
+            (pin.drive_high if high else pin.drive_low)()
+            # A mock pin remembers every change, which a long game cannot afford.
+            pin.clear_states()

@@ -1,0 +1,105 @@
+"""Which shapes of tower stand, and which blocks a careful player would move."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rig.sim.timeline import Impossible
+
+Layers = tuple[str, ...]
+Place = tuple[int, int]
+"""A storey and a slot."""
+
+TALLEST = 36
+SAFE_PULLS = {"111": (0, 1, 2), "110": (0,), "011": (2,)}
+SPARE = {"111": 2, "110": 1, "011": 1}
+BEARING = ("111", "110", "011", "101", "010")
+"""The storeys that can carry others."""
+
+
+def marked(layers: Layers, place: Place, mark: str) -> Layers:
+    """The layers with one slot set, which may start a storey or empty the top one."""
+    storey, slot = place
+    rows = [*layers, "000"]
+    rows[storey] = rows[storey][:slot] + mark + rows[storey][slot + 1 :]
+    return tuple(row for row in rows if row != "000")
+
+
+def places(layers: Layers) -> list[Place]:
+    return [(i, slot) for i, row in enumerate(layers) for slot in range(3) if row[slot] == "1"]
+
+
+def pullable(layers: Layers) -> int:
+    """The most blocks that can come out, one after another, from below the top storey."""
+    return sum(SPARE.get(row, 0) for row in layers[:-1])
+
+
+def choose_pulls(layers: Layers, count: int, rng: np.random.Generator) -> list[Place]:
+    if count > pullable(layers):
+        raise Impossible(f"Only {pullable(layers)} blocks can be pulled, not {count}.")
+    chosen = []
+    for remaining in reversed(range(count)):
+        options = [
+            (storey, slot)
+            for storey, row in enumerate(layers[:-1])
+            for slot in SAFE_PULLS.get(row, ())
+            if pullable(marked(layers, (storey, slot), "0")) >= remaining
+        ]
+        chosen.append(options[rng.integers(len(options))])
+        layers = marked(layers, chosen[-1], "0")
+    return chosen
+
+
+def choose_additions(
+    layers: Layers, count: int, storeys: int | None, rng: np.random.Generator
+) -> list[Place]:
+    """Fill the top storey and start `storeys` more: two by default, or as near as can be."""
+    room = layers[-1].count("0")
+    fewest = max(0, -((room - count) // 3))
+    if storeys is None:
+        storeys = max(fewest, min(count, 2))
+    if not fewest <= storeys <= count:
+        raise Impossible(f"{count} blocks can add {fewest} to {count} storeys, not {storeys}.")
+    _check_height(len(layers) + storeys)
+    chosen = []
+    extra = count - storeys
+    for storey, row in enumerate([layers[-1], *["010"] * storeys], len(layers) - 1):
+        if storey >= len(layers):
+            chosen.append((storey, 1))
+        for slot in (1, *rng.permutation([0, 2]).tolist()):
+            if extra and row[slot] == "0":
+                chosen.append((storey, slot))
+                extra -= 1
+    return chosen
+
+
+def design(blocks: int, storeys: int, rng: np.random.Generator) -> Layers:
+    """A tower with as many blocks to pull as those numbers allow."""
+    if not 1 <= storeys <= blocks <= 3 * storeys:
+        raise Impossible(f"{blocks} blocks cannot make {storeys} storeys of one to three each.")
+    _check_height(storeys)
+    counts = np.ones(storeys, int)
+    for _ in range(blocks - storeys):
+        roomy = np.flatnonzero(counts[:-1] < 3)
+        # People build a wider foot.
+        counts[min(rng.choice(roomy, 2)) if len(roomy) else -1] += 1
+    return tuple(
+        {1: "010", 2: str(rng.choice(["110", "011"])), 3: "111"}[count] for count in counts.tolist()
+    )
+
+
+def checked(layers: Sequence[str]) -> Layers:
+    if not layers:
+        raise Impossible("A tower needs at least one storey.")
+    _check_height(len(layers))
+    for storey, row in enumerate(layers, 1):
+        if row not in BEARING:
+            raise Impossible(
+                f"Storey {storey} is {row!r}, but must be one of {', '.join(BEARING)}."
+            )
+    return tuple(layers)
+
+
+def _check_height(storeys: int) -> None:
+    if storeys > TALLEST:
+        raise Impossible(f"The camera has room for {TALLEST} storeys, not {storeys}.")

@@ -1,0 +1,128 @@
+"""What is in front of one camera. Things at rest are drawn once, and what moves is laid on top."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.sim.decor import Setting
+from rig.sim.people import CutOut, Grip, Path, hand_cut_out
+from rig.sim.render import Solid, render
+from rig.sim.render.arrays import Array
+from rig.sim.render.ground import table_cover
+from rig.sim.timeline import Timeline
+
+LENS_BLUR = 0.6
+SHADOW_MARGIN = 36
+CROWD = 4
+"""More moving solids than this are drawn without anti-aliasing."""
+
+Motion = Callable[[float], Sequence[Solid]]
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Replaced whole at each cue, so that a camera's thread needs no lock to read it."""
+
+    setting: Setting
+    resting: tuple[Solid, ...] = ()
+    motion: Motion | None = None
+    hand: tuple[Grip, Path] | None = None
+    walker: tuple[CutOut, Path] | None = None
+
+
+class Stage:
+    """Actions cue changes here, at the moment that the timeline is planning."""
+
+    def __init__(self, setting: Setting, timeline: Timeline) -> None:
+        self.moment = Moment(setting)
+        self._timeline = timeline
+
+    def show(self, resting: Sequence[Solid], motion: Motion | None = None) -> None:
+        self._timeline.cue(partial(self.change, resting=tuple(resting), motion=motion))
+
+    def reach_in(self, grip: Grip, start: Array) -> Path:
+        """Bring on a hand, which follows the path as the action goes on to extend it."""
+        path = Path()
+        path.add(self._timeline.t, start)
+        self._timeline.cue(partial(self.change, hand=(grip, path)))
+        return path
+
+    def move(self, path: Path, to: Array, seconds: float) -> None:
+        self._timeline.spend(seconds)
+        path.add(self._timeline.t, to)
+
+    def withdraw(self, path: Path, to: Array, seconds: float) -> None:
+        self.move(path, to, seconds)
+        self._timeline.cue(partial(self.change, hand=None))
+
+    def change(self, **changes: object) -> None:
+        self.moment = replace(self.moment, **changes)  # type: ignore[arg-type]
+
+
+class Painter:
+    """Draws moments. While nothing moves it returns the very same array."""
+
+    def __init__(self) -> None:
+        self._setting: Setting | None = None
+        self._resting: tuple[Solid, ...] | None = None
+        self._hands: dict[Grip, CutOut] = {}
+        self._empty = self._still = np.zeros((0, 0, 3), np.uint8)
+        self._nearness: Array = np.zeros((0, 0), np.float32)
+
+    def paint(self, moment: Moment, t: float) -> Picture:
+        setting = moment.setting
+        if setting is not self._setting:
+            self._setting, self._resting, self._hands = setting, None, {}
+            self._empty = render(setting.scene, setting.camera, supersample=1.5).picture
+        if moment.resting != self._resting:
+            self._paint_still(setting, moment.resting)
+        if not (moment.motion or moment.hand or moment.walker):
+            return self._still
+        picture = self._still.copy()
+        if moment.walker:
+            self._paint_walker(setting, picture, moment.walker[0], moment.walker[1].at(t))
+        if moment.motion:
+            moving = moment.motion(t)
+            _overlay(setting, moving, picture, self._nearness.copy(), 1 + (len(moving) <= CROWD))
+        if moment.hand:
+            grip, path = moment.hand
+            if grip not in self._hands:
+                self._hands[grip] = hand_cut_out(setting, grip)
+            self._hands[grip].paste(picture, setting.camera.project(path.at(t)))
+        return picture
+
+    def _paint_still(self, setting: Setting, resting: tuple[Solid, ...]) -> None:
+        picture = self._empty.copy()
+        self._resting, self._nearness = resting, np.zeros(picture.shape[:2], np.float32)
+        _overlay(setting, resting, picture, self._nearness, 2)
+        self._still = np.asarray(cv2.GaussianBlur(picture, (3, 3), LENS_BLUR), np.uint8)
+
+    def _paint_walker(self, setting: Setting, picture: Picture, body: CutOut, at: Array) -> None:
+        body.paste(picture, at)
+        in_front = self._nearness > 0
+        if setting.scene.ground:
+            in_front |= table_cover(setting.scene.ground, setting.camera) > 127
+        cv2.copyTo(self._still, in_front.view(np.uint8), picture)
+
+
+def _overlay(
+    setting: Setting, solids: Sequence[Solid], picture: Picture, nearness: Array, supersample: int
+) -> None:
+    """Add solids to a picture in place, drawing only the part that they and their shadows touch."""
+    if not solids:
+        return
+    camera, scene = setting.camera, replace(setting.scene, solids=solids)
+    corners = np.concatenate([solid.corners for solid in solids])
+    shadows = [light.shadow_of(corners) for light in scene.lights]
+    pixels = camera.project(np.concatenate([corners, *shadows]))
+    x0, y0 = np.clip(pixels.min(0) - SHADOW_MARGIN, 0, camera.size).astype(int).tolist()
+    x1, y1 = np.clip(pixels.max(0) + SHADOW_MARGIN, 0, camera.size).astype(int).tolist()
+    if x0 < x1 and y0 < y1:
+        part = np.s_[y0:y1, x0:x1]
+        over = (picture[part], nearness[part])
+        drawn = render(scene, camera.crop(x0, y0, x1, y1), supersample, over)
+        picture[part], nearness[part] = drawn.picture, drawn.nearness

@@ -1,0 +1,127 @@
+"""The simulated table: people act on it, and it answers only as hardware does."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from rig.sim import shapes
+from rig.sim.cameras import SimCamera
+from rig.sim.decor import Decor
+from rig.sim.flights import Engine, Scripted
+from rig.sim.pico import SimPico
+from rig.sim.pins import BUTTONS, Header
+from rig.sim.plate import Plate
+from rig.sim.room import Room
+from rig.sim.stage import Stage
+from rig.sim.timeline import Impossible, Timeline
+from rig.sim.tower import Tower
+from rig.sim.tray import Tray
+from rig.sim.truth import Truth
+from rig.sim.world import World
+
+__all__ = ["Impossible", "SimTable"]
+
+PRESS_SECONDS = 0.15
+
+
+class SimTable:
+    """Starts with an empty tray and a standing tower. Any thread may call anything.
+
+    An action returns at once and plays out, after those queued before it, as time is advanced.
+    `pace` is how quickly people move, and `physics` has MuJoCo work out the throws and falls.
+    """
+
+    def __init__(
+        self,
+        seed: int = 0,
+        blocks: int = 21,
+        storeys: int = 10,
+        *,
+        pace: float = 1,
+        physics: bool = False,
+    ) -> None:
+        if seed < 0:
+            raise Impossible(f"A seed is a whole number from 0 up, not {seed}.")
+        if not 0 < pace < math.inf:
+            raise Impossible(f"The pace must be above 0, not {pace}.")
+        # Separate streams, so that looking through a camera never changes what the dice show.
+        streams = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(7))
+        self._timeline, self._header = Timeline(pace), Header()
+        self._plate, decor = Plate(next(streams)), Decor(next(streams))
+        self.truth = Truth()
+        engine = _engine(physics, next(streams))
+        world = World(self._timeline, decor, self._plate, engine, self.truth, next(streams))
+        above, beside = Stage(decor.tray, self._timeline), Stage(decor.tower, self._timeline)
+
+        self.dice_camera = SimCamera(above, self._timeline, next(streams))
+        self.tower_camera = SimCamera(beside, self._timeline, next(streams))
+        self.tower_box = decor.tower_box
+        self.tilt = SimPico(self._plate.rate, next(streams))
+        self.pin_factory = self._header.factory
+
+        tray = Tray(world, above)
+        self.roll, self.roll_cocked, self.rethrow = tray.roll, tray.roll_cocked, tray.rethrow
+        self.clear_tray, self.shove_die = tray.clear_tray, tray.shove_die
+        self.reach_over_tray = tray.reach_over_tray
+
+        tower = self._tower = Tower(world, beside, shapes.design(blocks, storeys, world.rng))
+        self.add, self.pull, self.topple = tower.add, tower.pull, tower.topple
+        self.rebuild, self.build = tower.rebuild, tower.build
+        self.reach_past_tower, self.drop_spare = tower.reach_past_tower, tower.drop_spare
+
+        room = Room(
+            world, tower, {"dice": (above, self.dice_camera), "tower": (beside, self.tower_camera)}
+        )
+        self.bump, self.change_light = room.bump, room.change_light
+        self.nudge_camera, self.walk_past = room.nudge_camera, room.walk_past
+        self.advance(0)
+
+    @property
+    def now(self) -> float:
+        return self._timeline.now
+
+    @property
+    def busy(self) -> bool:
+        """Whether any action is under way or queued."""
+        return self._timeline.busy
+
+    @property
+    def pullable(self) -> int:
+        """How many blocks one `pull` could safely take, once the queued actions are done."""
+        return self._tower.pullable
+
+    def advance(self, seconds: float) -> None:
+        if not 0 <= seconds < math.inf:
+            raise Impossible(f"Time runs forwards: it cannot advance by {seconds}.")
+        with self._timeline.lock:
+            self._timeline.run_to(self.now + seconds)
+            samples, shaking = self._plate.feel(self.now)
+            self.tilt.stream(samples)
+            self._header.rattle(shaking)
+
+    def press(self, button: str) -> None:
+        with self._timeline.action():
+            if button not in BUTTONS:
+                raise Impossible(f"The buttons are {', '.join(BUTTONS)}, not {button!r}.")
+            self._timeline.cue(partial(self._header.hold, button, True))
+            self._timeline.t += PRESS_SECONDS
+            self._timeline.cue(partial(self._header.hold, button, False))
+
+    def wait(self, seconds: float) -> None:
+        """Queue a spell in which nobody does anything."""
+        with self._timeline.action():
+            if not 0 <= seconds < math.inf:
+                raise Impossible(f"Nobody can wait for {seconds} seconds.")
+            self._timeline.t += seconds
+
+
+def _engine(physics: bool, rng: np.random.Generator) -> Engine:
+    if not physics:
+        return Scripted(rng)
+    try:
+        from rig.sim.physics import Physics
+    except ModuleNotFoundError as error:
+        advice = "Physics needs MuJoCo: pip install 'storeyteller[physics]'."
+        raise Impossible(advice) from error
+    return Physics(rng)

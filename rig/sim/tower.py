@@ -1,0 +1,262 @@
+"""What people do with the tower."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from rig.sim import shapes
+from rig.sim.decor import TOWER_AZIMUTH
+from rig.sim.flights import dropped
+from rig.sim.people import Grip, Path
+from rig.sim.render import Solid, Stack, block, rotation, stack
+from rig.sim.render.arrays import Array
+from rig.sim.render.camera import bearing
+from rig.sim.shapes import Layers, Place
+from rig.sim.stage import Stage
+from rig.sim.timeline import Impossible
+from rig.sim.truth import TrueFall
+from rig.sim.world import World
+
+RIGHT, LEFT = Grip(TOWER_AZIMUTH + 72, 12, 0.3, 130), Grip(TOWER_AZIMUTH - 72, 12, 0.3, 130)
+OUT_OF_SIGHT = 290
+CROOKED = Stack(slide=2.2, skew=1.5, drift=0.8, wander=1.8, gap=0.9)
+HANDFULS = 3
+"""A rebuild clears the table in so many sweeps, and stacks so many blocks at a time."""
+TOUCH = np.array([0, 0, -0.0015])
+"""The impulse of a block being set down or freed."""
+SWAY_SECONDS, SWAY_HERTZ = 0.9, 3.3
+
+
+class Tower:
+    """Its state runs ahead of the truth: it is the tower once every queued action is done."""
+
+    def __init__(self, world: World, stage: Stage, layers: Layers) -> None:
+        self._world, self._stage = world, stage
+        self._timeline, self._rng = world.timeline, world.rng
+        self._layers, self._standing = layers, True
+        self._loose: list[Solid] = []
+        self._slots = self._lay_out(Stack())
+        self._blocks = {place: self._new_block(place) for place in shapes.places(layers)}
+        self._settle()
+
+    @property
+    def pullable(self) -> int:
+        return shapes.pullable(self._layers) if self._standing else 0
+
+    def add(
+        self, count: int = 1, storeys: int | None = None, fall_after: int | None = None
+    ) -> None:
+        """Put blocks on top, making it `storeys` taller. It falls after `fall_after` safe ones."""
+        with self._timeline.action():
+            self._check_move(count, fall_after)
+            chosen = shapes.choose_additions(self._layers, count, storeys, self._rng)
+            for number, place in enumerate(
+                chosen[: None if fall_after is None else fall_after + 1]
+            ):
+                self._timeline.spend(self._rng.uniform(0.2, 0.7) if number else 0)
+                self._put(place, falls=number == fall_after)
+
+    def pull(self, count: int = 1, fall_after: int | None = None) -> None:
+        """Take blocks from below the top storey. It falls after `fall_after` safe ones."""
+        with self._timeline.action():
+            self._check_move(count, fall_after)
+            safe = count if fall_after is None else fall_after
+            for number, place in enumerate(shapes.choose_pulls(self._layers, safe, self._rng)):
+                self._timeline.spend(self._rng.uniform(0.2, 0.7) if number else 0)
+                self._take(place)
+            if fall_after is not None:
+                self._timeline.spend(0.4)
+                self._knock(self._pick_stump())
+
+    def topple(self, stump: int | None = None, behind_arm: bool = False) -> None:
+        """Knock it over, leaving `stump` storeys: by default no more than two."""
+        with self._timeline.action():
+            self._check_standing()
+            if stump is not None and not 0 <= stump < len(self._layers):
+                raise Impossible(f"A stump has 0 to {len(self._layers) - 1} storeys, not {stump}.")
+            self._knock(self._pick_stump() if stump is None else stump, behind_arm)
+
+    def rebuild(
+        self, blocks: int | None = None, storeys: int | None = None, crooked: bool = False
+    ) -> None:
+        """Clear the heap or the standing tower, and build anew: by default to the same size."""
+        with self._timeline.action():
+            blocks = len(shapes.places(self._layers)) if blocks is None else blocks
+            storeys = len(self._layers) if storeys is None else storeys
+            self._build(shapes.design(blocks, storeys, self._rng), crooked)
+
+    def build(self, layers: Sequence[str], crooked: bool = False) -> None:
+        """Rebuild in an exact shape, bottom first, like ["111", "101", "010"]."""
+        with self._timeline.action():
+            self._build(shapes.checked(layers), crooked)
+
+    def reach_past_tower(self) -> None:
+        """Hold an arm in front of the tower for a moment and touch nothing."""
+        with self._timeline.action():
+            path, away = self._reach(self._across(), self._rng.integers(2))
+            self._stage.move(path, path.points[-1] + self._rng.normal(0, 6, 3), 0.8)
+            self._stage.withdraw(path, away, 0.5)
+
+    def drop_spare(self) -> None:
+        """Drop a spare block beside the tower, where it stays until the next rebuild."""
+        with self._timeline.action():
+            side = bearing(
+                TOWER_AZIMUTH + self._rng.choice([-1, 1]) * self._rng.uniform(50, 100), 0
+            )
+            turn = rotation(self._rng.uniform(0, 180))
+            spare = block(
+                self._world.decor.blocks, self._rng, side * self._rng.uniform(110, 150), turn
+            )
+            flight = dropped(spare.resting(), self._rng.uniform(120, 260), self._rng)
+            self._timeline.t = self._world.launch(self._stage, flight, self._resting)
+            self._loose += flight.landed
+            self._settle()
+
+    def sway(self, lean: Array) -> None:
+        """Within an action: rock on the spot, by so many millimetres for each one of height."""
+        blocks, start = list(self._blocks.values()), self._timeline.t
+
+        def swaying(t: float) -> list[Solid]:
+            swing = math.sin(math.tau * SWAY_HERTZ * (t - start)) * (1 - (t - start) / SWAY_SECONDS)
+            return [solid.moved(lean * swing * solid.centre[2]) for solid in blocks]
+
+        self._stage.show(self._loose, swaying)
+        self._timeline.t += SWAY_SECONDS
+        self._settle()
+
+    @property
+    def _resting(self) -> list[Solid]:
+        return [*self._blocks.values(), *self._loose]
+
+    def _settle(self) -> None:
+        self._stage.show(self._resting)
+        self._world.record(layers=self._layers, standing=self._standing)
+
+    def _lay_out(self, build: Stack) -> dict[Place, tuple[Array, Array]]:
+        x, y, yaw = self._rng.normal(0, (2, 2, 2))
+        placed = replace(build, at=(x, y, 0), yaw=yaw)
+        return stack(shapes.TALLEST, self._world.decor.blocks.size, placed, self._rng)
+
+    def _new_block(self, place: Place) -> Solid:
+        return block(self._world.decor.blocks, self._rng, *self._slots[place])
+
+    def _reach(self, to: Array, storey: int | np.integer) -> tuple[Path, Array]:
+        """Bring a hand in from the side on which that storey shows its ends."""
+        grip = LEFT if storey % 2 else RIGHT
+        away = bearing(grip.azimuth, 0) * OUT_OF_SIGHT + np.array([0, 0, to[2] + 25])
+        path = self._stage.reach_in(grip, away)
+        self._stage.move(path, to, 0.4)
+        return path, away
+
+    def _across(self) -> Array:
+        """Where fingertips are when the hand hides the middle of the tower."""
+        return bearing(TOWER_AZIMUTH, 0) * 90 + np.array([0, 0, 7.0 * len(self._layers)])
+
+    def _carry(self, solid: Solid, path: Path, held_at: Array) -> None:
+        self._stage.show(self._resting, lambda t: [solid.moved(path.at(t) - held_at)])
+
+    def _put(self, place: Place, falls: bool) -> None:
+        solid = self._new_block(place)
+        held_at = solid.centre + _outwards(solid, place) * 10
+        start = self._timeline.t
+        path, away = self._reach(held_at + np.array([0, 0, 12]), place[0])
+        arrived, self._timeline.t = self._timeline.t, start
+        self._carry(solid, path, held_at)
+        self._timeline.t = arrived
+        self._stage.move(path, held_at, 0.3)
+        self._blocks[place] = solid
+        if falls:
+            self._collapse(self._pick_stump(), path, away)
+            return
+        self._world.plate.strike(self._timeline.t, TOUCH)
+        self._layers = shapes.marked(self._layers, place, "1")
+        self._settle()
+        self._stage.withdraw(path, away, 0.4)
+
+    def _take(self, place: Place) -> None:
+        solid = self._blocks.pop(place)
+        outwards = _outwards(solid, place)
+        held_at = solid.centre + outwards * 22
+        path, away = self._reach(held_at, place[0])
+        self._carry(solid, path, held_at)
+        self._stage.move(path, held_at + outwards * 2 * solid.half[0], 0.6)
+        self._world.plate.strike(self._timeline.t, TOUCH)
+        self._layers = shapes.marked(self._layers, place, "0")
+        self._world.record(layers=self._layers)
+        self._stage.withdraw(path, away, 0.35)
+        self._settle()
+
+    def _knock(self, stump: int, behind_arm: bool = False) -> None:
+        storey = int(self._rng.integers(stump, len(self._layers)))
+        path, away = self._reach(
+            self._across() if behind_arm else self._slots[storey, 1][0], storey
+        )
+        self._collapse(stump, path, away, linger=1.2 if behind_arm else 0.25)
+
+    def _collapse(self, stump: int, path: Path, away: Array, linger: float = 0.25) -> None:
+        falling = [solid for place, solid in self._blocks.items() if place[0] >= stump]
+        self._blocks = {place: solid for place, solid in self._blocks.items() if place[0] < stump}
+        azimuth = math.degrees(math.atan2(-away[1], -away[0])) + self._rng.uniform(-70, 70)
+        flight = self._world.engine.fall(falling, self._resting, azimuth)
+        start, at_rest = self._timeline.t, self._world.launch(self._stage, flight, self._resting)
+        drop = flight.first_drop() or 0
+        fall = TrueFall(start + drop, start + (flight.first_impact() or drop))
+        self._timeline.cue(partial(self._world.truth.falls.append, fall), drop)
+        self._timeline.cue(partial(setattr, self._world.truth, "standing", False), drop)
+        self._stage.move(path, path.points[-1], linger)
+        self._stage.withdraw(path, away, 0.3)
+        self._timeline.t = max(self._timeline.t, at_rest)
+        self._loose, self._standing = self._loose + flight.landed, False
+        self._settle()
+
+    def _build(self, layers: Layers, crooked: bool) -> None:
+        self._standing = False
+        remains = sorted(self._resting, key=lambda solid: float(solid.centre[2]))
+        path, away = self._reach(remains[-1].centre, self._rng.integers(2))
+        self._world.record(standing=False)
+        for sweep in reversed(range(HANDFULS)):
+            left = remains[: len(remains) * sweep // HANDFULS]
+            self._stage.move(path, remains[len(left)].centre - away * (0.15, 0.15, 0), 0.4)
+            self._stage.show(left)
+            self._world.plate.strike(self._timeline.t, TOUCH * 4)
+            self._stage.move(path, away * (0.4, 0.4, 1), 0.3)
+        self._stage.withdraw(path, away, 0.3)
+        self._timeline.spend(1)
+
+        self._slots = self._lay_out(CROOKED if crooked else Stack())
+        self._blocks, self._loose, places = {}, [], shapes.places(layers)
+        path, away = self._reach(self._slots[0, 1][0], self._rng.integers(2))
+        for first in range(0, len(places), HANDFULS):
+            handful = {place: self._new_block(place) for place in places[first : first + HANDFULS]}
+            top = handful[max(handful)].centre
+            self._stage.move(path, top + away * (0.35, 0.35, 0), 0.25)
+            self._stage.move(path, top, 0.25)
+            self._blocks |= handful
+            self._stage.show(self._resting)
+            self._world.plate.strike(self._timeline.t, TOUCH * 2)
+        self._layers, self._standing = layers, True
+        self._settle()
+        self._stage.withdraw(path, away, 0.4)
+
+    def _pick_stump(self) -> int:
+        return min(int(self._rng.integers(3)), (len(self._layers) - 1) // 3)
+
+    def _check_standing(self) -> None:
+        if not self._standing:
+            raise Impossible("The tower is down. Rebuild it first.")
+
+    def _check_move(self, count: int, fall_after: int | None) -> None:
+        self._check_standing()
+        if count < 1:
+            raise Impossible(f"A move takes at least one block, not {count}.")
+        if fall_after is not None and not 0 <= fall_after < count:
+            raise Impossible(f"It can fall after 0 to {count - 1} safe blocks, not {fall_after}.")
+
+
+def _outwards(solid: Solid, place: Place) -> Array:
+    """Along a block, towards the end that the camera sees."""
+    lengthwise: Array = solid.turn[:, 0] * (-1 if place[0] % 2 else 1)
+    return lengthwise

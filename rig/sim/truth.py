@@ -1,0 +1,41 @@
+"""What really happened on the table. It is for scoring, and the rig never sees it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class TrueRoll:
+    t: float
+    """When the last die came to rest."""
+    values: tuple[int, ...]
+    colour: str
+    cocked: bool = False
+
+
+@dataclass(frozen=True)
+class TrueFall:
+    t: float
+    """When a block had first dropped by its own height."""
+    impact: float
+    """When a block first hit the plate or the table."""
+
+
+@dataclass
+class Truth:
+    """As of now: queued actions show here only as they happen."""
+
+    layers: tuple[str, ...] = ()
+    """Bottom first, with slots from the camera's left. Once fallen, the tower as it last stood."""
+    standing: bool = True
+    tray: tuple[int, ...] = ()
+    """The top faces of the dice at rest, oldest first."""
+    rolls: list[TrueRoll] = field(default_factory=list)
+    falls: list[TrueFall] = field(default_factory=list)
+
+    @property
+    def storeys(self) -> int:
+        return len(self.layers)
+
+    @property
+    def blocks(self) -> int:
+        return "".join(self.layers).count("1")
