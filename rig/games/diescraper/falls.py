@@ -1,0 +1,81 @@
+"""Falls, accidents and rebuilds."""
+
+from msgspec.structs import replace
+
+from rig.games.contract import require
+from rig.games.diescraper.scenes import moved_in_words, with_moved
+from rig.games.diescraper.state import State
+from rig.games.diescraper.step import SceneEnder, Step, end_scene
+
+
+def awaits_verdict(state: State) -> bool:
+    """Whether the tower has fallen and what that costs is still open."""
+    return state.phase in ("tallying", "deciding")
+
+
+def is_down(state: State) -> bool:
+    fell_in_action = state.phase == "striking" and state.actions[-1].fate is not None
+    return state.rebuild is not None or awaits_verdict(state) or fell_in_action
+
+
+def _require_standing(state: State) -> None:
+    require(state.phase != "ended", "Not now: the game is over.")
+    require(not is_down(state), "The tower is down already.")
+
+
+class Fall(Step, frozen=True):
+    """The tower fell. What that means depends on when."""
+
+    def apply(self, state: State) -> State:
+        _require_standing(state)
+        match state.phase:
+            case "rolling":
+                return end_scene(replace(state, rebuild="fall"), "setback", "the tower fell")
+            case "moving":
+                return replace(state, phase="tallying")
+            case "shifting" | "striking":
+                return replace(state, phase="deciding")
+            case _:
+                return replace(state, rebuild="accident")
+
+    def tell(self, before: State, after: State) -> str:
+        if after.rebuild == "accident":
+            return "The tower falls, at no cost"
+        return "Setback: the tower fell" if after.rebuild else "The tower falls"
+
+
+class Accident(Step, frozen=True):
+    """A fall that costs nothing: play resumes where it was once the tower is rebuilt."""
+
+    def apply(self, state: State) -> State:
+        if state.phase == "tallying":
+            state = replace(state, phase="moving")
+        elif state.phase == "deciding":
+            state = replace(state, phase="striking" if state.actions[-1].shifted else "shifting")
+        _require_standing(state)
+        return replace(state, rebuild="accident")
+
+    def tell(self, before: State, after: State) -> str:
+        return "The fall was an accident"
+
+
+class Tally(SceneEnder, frozen=True):
+    """The tower as it last stood. The block in hand when it fell was not moved."""
+
+    moved: int
+    storeys: int
+    phases = ("tallying",)
+
+    def apply(self, state: State) -> State:
+        state = replace(with_moved(state, self.moved, self.storeys), rebuild="fall")
+        return end_scene(state, "setback", f"the tower fell with {moved_in_words(state)}")
+
+
+class Rebuilt(Step, frozen=True):
+    def apply(self, state: State) -> State:
+        require(state.rebuild, "The tower is not being built.")
+        return replace(state, rebuild=None)
+
+    def tell(self, before: State, after: State) -> str:
+        verb = "built" if before.rebuild == "opening" else "rebuilt"
+        return f"The tower is {verb}: {after.stock.blocks} blocks, {after.stock.storeys} storeys"

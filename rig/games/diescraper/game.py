@@ -1,0 +1,101 @@
+"""DieScraper as the table sees it."""
+
+from typing import Any
+
+from rig.games.contract import Colour, Command, DiceCall, Game, Move, Refused, Seat
+from rig.games.diescraper import edits, falls, finale, points, scenes, stationary, view
+from rig.games.diescraper.moves import candidates, could_replace
+from rig.games.diescraper.setup import Setup, new_game
+from rig.games.diescraper.state import State
+from rig.games.diescraper.step import Step
+from rig.games.diescraper.tower import DieScraperTower
+
+AnyStep = (
+    (scenes.StartScene | scenes.AskPrompt | scenes.Prompt | points.Spend | points.Claim)
+    | (scenes.NoDice | scenes.Choose | scenes.Progress | scenes.Stands | scenes.Concede)
+    | (falls.Fall | falls.Accident | falls.Tally | falls.Rebuilt)
+    | (stationary.Resolve | stationary.Reinforce | stationary.Bank)
+    | (stationary.Regain | stationary.RegainRoll | stationary.Give)
+    | (finale.Act | finale.Shift | finale.LastStand | finale.Sacrifice)
+    | (finale.Strike | finale.Conclude)
+    | (edits.SetTower | edits.SetSetSize | edits.SetPool | edits.SetBoxes | edits.SetTarget)
+    | (edits.SetTotal | edits.AddSetback | edits.NameSetback | edits.SetResolved)
+    | (edits.AddCharacter | edits.Retire | edits.SetDiceColour)
+)
+
+
+class DieScraper(Game[State]):
+    name = "diescraper"
+    title = "DieScraper"
+    credit = "DieScraper is by Michael Duxbury (2018)."
+    rules_version = 1
+    setup_type = Setup
+    command_type = AnyStep
+    endings = ("victory", "bittersweet")
+    tower = DieScraperTower()
+
+    def start(self, setup: Setup, rules_version: int = rules_version) -> State:
+        return new_game(setup, rules_version)
+
+    def apply(self, state: State, command: Command) -> State:
+        step = _step(command)
+        step.check_timing(state)
+        state = points.settle_claims(step.apply(state))
+        return finale.settle_victory(stationary.settle_windfall(state))
+
+    def moves(self, state: State) -> list[Move]:
+        return [move for move in candidates(state) if self.allows(state, move.command)]
+
+    def ending(self, state: State) -> str | None:
+        return state.ending
+
+    def headline(self, state: State) -> str:
+        return state.mastermind
+
+    def chapter(self, state: State) -> str:
+        if state.actions:
+            return f"Finale, action {len(state.actions)}"
+        return f"Scene {len(state.scenes)}" if state.scenes else "Set-up"
+
+    def tell(self, before: State, command: Command, after: State) -> str:
+        return _step(command).tell(before, after)
+
+    def corrections(self, before: State, command: Command) -> list[Move]:
+        return [move for move in self.moves(before) if could_replace(command, move.command)]
+
+    def view(self, state: State) -> dict[str, Any]:
+        return view.view(state)
+
+    def setup_help(self) -> dict[str, Any]:
+        return view.setup_help()
+
+    def dice_call(self, state: State) -> DiceCall | None:
+        if state.rebuild:
+            return None
+        match state.phase:
+            case "rolling" | "resting" if state.scene.prompt_wanted:
+                return DiceCall("the prompt", lambda dice, _: scenes.Prompt(dice[0]))
+            case "rolling" if points.points_left(state, state.scene.track) > 0:
+                purpose = state.scene.track.title()
+                return DiceCall(purpose, lambda dice, pc: points.Spend(dice[0], pc), repeats=True)
+            case "regaining":
+                return DiceCall("the regain", lambda dice, _: stationary.RegainRoll(dice[0]))
+            case "striking":
+                return DiceCall("the decisive action", lambda dice, _: finale.Strike(dice[0]))
+        return None
+
+    def dice_in(self, command: Command) -> tuple[int, ...]:
+        rolls = (scenes.Prompt, points.Spend, stationary.RegainRoll, finale.Strike)
+        return (command.value,) if isinstance(command, rolls) else ()
+
+    def seats(self, state: State) -> list[Seat]:
+        return [Seat(pc, state.living(pc).name, state.living(pc).colour) for pc in state.alive]
+
+    def colour_command(self, seat: int, colour: Colour) -> Command:
+        return edits.SetDiceColour(seat, colour)
+
+
+def _step(command: Command) -> Step:
+    if not isinstance(command, Step):
+        raise Refused("That is not a DieScraper command.")
+    return command

@@ -1,0 +1,227 @@
+"""A game of DieScraper at one moment."""
+
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from rig.games.contract import Colour, Shape, Value, counted, require
+
+BLOCKS_PER_STOREY = 3
+
+Kind: TypeAlias = Literal["vertical", "horizontal", "stationary"]
+Track: TypeAlias = Literal["strain", "pain"]
+Ending: TypeAlias = Literal["victory", "bittersweet"]
+Rebuild: TypeAlias = Literal["opening", "fall", "accident", "stronger"]
+Phase: TypeAlias = Literal[
+    "between",  # the players pick the next scene
+    "rolling",  # Vertical or Horizontal: points are spent on dice
+    "moving",  # the chosen die's blocks are added or pulled
+    "tallying",  # the tower fell in mid-move: how many blocks were safely moved?
+    "resting",  # Stationary
+    "regaining",  # waiting for the regain roll
+    "sharing",  # regained points are divided
+    "showdown",  # the finale, between decisive actions
+    "shifting",  # a decisive action's one block
+    "deciding",  # the tower fell in a decisive action: end the game, or sacrifice
+    "striking",  # a decisive action's roll
+    "ended",
+]
+
+KINDS: tuple[Kind, ...] = ("vertical", "horizontal", "stationary")
+TRACKS: tuple[Track, ...] = ("strain", "pain")
+
+
+class HouseRules(Value, frozen=True):
+    strain: int = 12
+    pain: int = 12
+    blocks: int = 21
+    storeys: int = 10
+    set_size: int = 54
+    scenes: int = 10
+    storeys_to_climb: int = 2
+    blocks_to_pull: int = 2
+    stand_seconds: int = 5
+    target: int = 30
+    setback_penalty: int = 5
+
+
+class Boxes(Value, frozen=True):
+    total: int
+    spent: int = 0
+
+    @property
+    def left(self) -> int:
+        return self.total - self.spent
+
+
+class Character(Value, frozen=True):
+    name: str
+    concept: str
+    strain: Boxes
+    pain: Boxes
+    status: Literal["alive", "dead", "retired"] = "alive"
+    colour: Colour | None = None
+
+    def boxes(self, track: Track) -> Boxes:
+        return self.strain if track == "strain" else self.pain
+
+    def with_boxes(self, track: Track, boxes: Boxes) -> "Character":
+        return replace(self, strain=boxes) if track == "strain" else replace(self, pain=boxes)
+
+
+class Stock(Value, frozen=True):
+    """Where the set's blocks are."""
+
+    blocks: int
+    storeys: int
+    unused: int
+    pool: int
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.blocks, self.storeys)
+
+    def changed(
+        self, *, blocks: int = 0, unused: int = 0, pool: int = 0, storeys: int | None = None
+    ) -> "Stock":
+        """The stock with so many blocks more in each place. Refuses what cannot exist."""
+        new = Stock(
+            self.blocks + blocks,
+            self.storeys if storeys is None else storeys,
+            self.unused + unused,
+            self.pool + pool,
+        )
+        require(new.unused >= 0, f"That needs {counted(-new.unused, 'more unused block')}.")
+        require(new.pool >= 0, "The victory pool cannot go below nothing.")
+        require(
+            1 <= new.storeys <= new.blocks <= BLOCKS_PER_STOREY * new.storeys,
+            f"{counted(new.blocks, 'block')} cannot make {counted(new.storeys, 'storey')}:"
+            " a storey has one to three blocks.",
+        )
+        return new
+
+
+class SceneDie(Value, frozen=True):
+    value: int
+    pc: int | None
+
+
+class Unclaimed(Value, frozen=True):
+    """A point that the party has spent, but that no PC has ticked yet."""
+
+    scene: int
+    track: Track
+    value: int
+
+
+class Scene(Value, frozen=True):
+    number: int
+    kind: Kind
+    prompt: int | None = None
+    prompt_wanted: bool = False
+    dice: tuple[SceneDie, ...] = ()
+    chosen: int | None = None
+    outcome: Literal["success", "setback", "rested"] | None = None
+    result: str = ""
+    left_standing: Shape | None = None
+
+    @property
+    def track(self) -> Track:
+        return "strain" if self.kind == "vertical" else "pain"
+
+
+class Work(Value, frozen=True):
+    """The blocks that a chosen die moves."""
+
+    count: int
+    start_storeys: int
+    moved: int = 0
+
+
+class Windfall(Value, frozen=True):
+    """Points being regained."""
+
+    track: Track
+    points: int = 0
+
+
+class Setback(Value, frozen=True):
+    id: str
+    scene: int | None
+    text: str = ""
+    resolved: bool = False
+
+
+class Action(Value, frozen=True):
+    """A decisive action."""
+
+    pc: int
+    shifted: bool = False
+    fate: Literal["last-stand", "sacrifice"] | None = None
+    roll: int | None = None
+
+
+class State(Value, frozen=True):
+    rules_version: int
+    rules: HouseRules
+    mastermind: str
+    plot: str
+    characters: tuple[Character, ...]
+    set_size: int
+    stock: Stock
+    phase: Phase = "between"
+    rebuild: Rebuild | None = "opening"
+    """While the tower is to be built, play waits, then resumes in `phase`."""
+    scenes: tuple[Scene, ...] = ()
+    work: Work | None = None
+    windfall: Windfall | None = None
+    unclaimed: tuple[Unclaimed, ...] = ()
+    setbacks: tuple[Setback, ...] = ()
+    setbacks_added: int = 0
+    actions: tuple[Action, ...] = ()
+    total: int = 0
+    target_shift: int = 0
+    ending: Ending | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[-1]
+
+    @property
+    def alive(self) -> list[int]:
+        return [pc for pc, character in enumerate(self.characters) if character.status == "alive"]
+
+    @property
+    def target(self) -> int:
+        unresolved = sum(not setback.resolved for setback in self.setbacks)
+        return self.rules.target + self.rules.setback_penalty * unresolved + self.target_shift
+
+    def character(self, pc: int) -> Character:
+        require(0 <= pc < len(self.characters), f"There is no PC number {pc}.")
+        return self.characters[pc]
+
+    def living(self, pc: int) -> Character:
+        character = self.character(pc)
+        require(character.status == "alive", f"{character.name} is {character.status}.")
+        return character
+
+    def setback(self, setback_id: str) -> Setback:
+        found = [setback for setback in self.setbacks if setback.id == setback_id]
+        require(found, "There is no such Setback.")
+        return found[0]
+
+    def with_scene(self, scene: Scene) -> "State":
+        scenes = (scene if old.number == scene.number else old for old in self.scenes)
+        return replace(self, scenes=tuple(scenes))
+
+    def with_character(self, pc: int, character: Character) -> "State":
+        return replace(
+            self, characters=(*self.characters[:pc], character, *self.characters[pc + 1 :])
+        )
+
+    def with_setback(self, setback: Setback) -> "State":
+        setbacks = (setback if old.id == setback.id else old for old in self.setbacks)
+        return replace(self, setbacks=tuple(setbacks))
+
+    def with_action(self, action: Action) -> "State":
+        return replace(self, actions=(*self.actions[:-1], action))

@@ -1,0 +1,121 @@
+"""The five ways to end a Stationary scene."""
+
+from msgspec.structs import replace
+
+from rig.games.contract import require, require_face
+from rig.games.diescraper.points import forget, owed, tick
+from rig.games.diescraper.state import TRACKS, State, Track, Windfall
+from rig.games.diescraper.step import SceneEnder, Step, end_scene
+
+
+class Resolve(SceneEnder, frozen=True):
+    setback: str
+    phases = ("resting",)
+
+    def apply(self, state: State) -> State:
+        setback = state.setback(self.setback)
+        require(not setback.resolved, "That Setback is resolved already.")
+        state = state.with_setback(replace(setback, resolved=True))
+        return end_scene(state, "rested", "A Setback is resolved")
+
+
+class Reinforce(SceneEnder, frozen=True):
+    phases = ("resting",)
+
+    def waits_for_tower(self, state: State) -> bool:
+        # Players knock the tower over before the GM says that they mean to.
+        return False
+
+    def apply(self, state: State) -> State:
+        state = replace(state, rebuild="stronger")
+        return end_scene(state, "rested", "The tower comes down to be rebuilt stronger")
+
+
+class Bank(SceneEnder, frozen=True):
+    phases = ("resting",)
+
+    def apply(self, state: State) -> State:
+        require(state.stock.unused, "There is no unused block to move.")
+        state = replace(state, stock=state.stock.changed(unused=-1, pool=1))
+        return end_scene(state, "rested", "An unused block joins the victory pool")
+
+
+class Regain(Step, frozen=True):
+    track: Track
+    phases = ("resting",)
+
+    def apply(self, state: State) -> State:
+        require(self.track in TRACKS, "Only Strain or Pain can be regained.")
+        state = state.with_scene(replace(state.scene, prompt_wanted=False))
+        return replace(state, phase="regaining", windfall=Windfall(self.track))
+
+    def tell(self, before: State, after: State) -> str:
+        return f"The PCs rest to regain {self.track.title()}"
+
+
+class RegainRoll(Step, frozen=True):
+    value: int
+    phases = ("regaining",)
+
+    def apply(self, state: State) -> State:
+        require_face(self.value)
+        track = current_windfall(state).track
+        points = min(self.value, points_spent(state, track))
+        lost = f", {self.value - points} lost" if points < self.value else ""
+        result = f"Rolled {self.value}: {points} {track.title()} regained{lost}"
+        state = state.with_scene(replace(state.scene, result=result))
+        return replace(state, phase="sharing", windfall=Windfall(track, points))
+
+    def tell(self, before: State, after: State) -> str:
+        return after.scene.result
+
+
+class Give(Step, frozen=True):
+    """One regained point goes to this PC."""
+
+    pc: int
+    phases = ("sharing",)
+
+    def apply(self, state: State) -> State:
+        character, windfall = state.living(self.pc), current_windfall(state)
+        require(
+            character.boxes(windfall.track).spent,
+            f"{character.name} has all their {windfall.track.title()} already.",
+        )
+        return _one_point_fewer(tick(state, self.pc, windfall.track, -1))
+
+    def tell(self, before: State, after: State) -> str:
+        track = current_windfall(before).track
+        return f"{after.characters[self.pc].name} regains 1 {track.title()}"
+
+
+def current_windfall(state: State) -> Windfall:
+    assert state.windfall is not None, "only a scene that regains points has a windfall"
+    return state.windfall
+
+
+def points_spent(state: State, track: Track) -> int:
+    return sum(state.characters[pc].boxes(track).spent for pc in state.alive) + owed(state, track)
+
+
+def settle_windfall(state: State) -> State:
+    """Hand out regained points for as long as there is nothing to choose between."""
+    while state.phase == "sharing":
+        windfall = current_windfall(state)
+        spent = points_spent(state, windfall.track)
+        takers = [pc for pc in state.alive if state.characters[pc].boxes(windfall.track).spent]
+        if not windfall.points or not spent:
+            return end_scene(state, "rested", state.scene.result)
+        if len(takers) > 1 and windfall.points < spent:
+            break
+        if takers:
+            state = Give(takers[0]).apply(state)
+        else:
+            oldest = next(roll for roll in state.unclaimed if roll.track == windfall.track)
+            state = _one_point_fewer(forget(state, oldest))
+    return state
+
+
+def _one_point_fewer(state: State) -> State:
+    windfall = current_windfall(state)
+    return replace(state, windfall=replace(windfall, points=windfall.points - 1))

@@ -1,0 +1,68 @@
+"""What the sight of the tower, or its fall, means in each state."""
+
+from rig.games.contract import Command, Shape, Sighting, TowerRules, TowerStage
+from rig.games.diescraper import edits, falls, finale, scenes
+from rig.games.diescraper.state import BLOCKS_PER_STOREY, State
+
+
+class DieScraperTower(TowerRules[State]):
+    def shape(self, state: State) -> Shape:
+        return state.stock.shape
+
+    def stage(self, state: State) -> TowerStage:
+        if state.rebuild:
+            return "rebuilding"
+        if falls.is_down(state):
+            return "down"
+        return "moving" if state.phase in ("moving", "shifting") else "standing"
+
+    def era(self, state: State) -> str:
+        # One era for the whole finale: a player may move their block before the GM names them.
+        in_finale = state.phase == "showdown" or state.actions
+        return "finale" if in_finale else f"scene {len(state.scenes)}"
+
+    def seen(self, state: State, shape: Shape) -> Sighting:
+        if state.rebuild:
+            return Sighting(now=falls.Rebuilt() if shape == state.stock.shape else None)
+        more = shape.blocks - state.stock.blocks
+        if state.phase == "shifting" and abs(more) == 1:
+            # No countdown: until the die is rolled, a fall belongs to this action anyway.
+            return Sighting(now=finale.Shift(1 if more > 0 else -1, shape.storeys))
+        if state.phase != "moving":
+            return Sighting()
+        work = scenes.current_work(state)
+        moved = work.moved + (more if state.scene.kind == "vertical" else -more)
+        return Sighting(
+            now=None if shape == state.stock.shape else scenes.Progress(moved, shape.storeys),
+            after_standing=scenes.Stands(shape.storeys) if moved == work.count else None,
+            stand_seconds=state.rules.stand_seconds,
+        )
+
+    def done(self, state: State, storeys_seen: int | None) -> Command | None:
+        if state.rebuild:
+            return falls.Rebuilt()
+        if state.phase != "moving":
+            return None
+        work = scenes.current_work(state)
+        if state.scene.kind == "horizontal":
+            return scenes.Stands(work.start_storeys)
+        blocks = state.stock.blocks + work.count - work.moved
+        heights = [
+            storeys
+            for storeys in scenes.possible_storeys(state, work.count)
+            if blocks <= storeys * BLOCKS_PER_STOREY
+            and (scenes.work_is_doomed(state) or storeys >= scenes.storeys_to_reach(state))
+        ]
+        if storeys_seen is not None and storeys_seen in heights:
+            return scenes.Stands(storeys_seen)
+        # With a choice of heights and nothing to go by, the GM says which.
+        return scenes.Stands(heights[0]) if len(heights) == 1 else None
+
+    def fall(self, state: State) -> Command | None:
+        return None if state.phase == "ended" or falls.is_down(state) else falls.Fall()
+
+    def vouches_for_tower(self, command: Command) -> bool:
+        return isinstance(command, scenes.Stands)
+
+    def adopt(self, shape: Shape) -> Command:
+        return edits.SetTower(*shape)
