@@ -1,0 +1,89 @@
+"""What a screen may ask of the table."""
+
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+
+from rig.games.contract import Value, kebab_case
+
+Id: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_-]{1,64}$", max_length=64)]
+
+
+class Action(Value, frozen=True, kw_only=True, tag_field="type", tag=kebab_case):
+    id: Id
+    """Made up by the sender and reused for a retry, which then counts once."""
+    against: int | None = None
+    """The state number that the sender was looking at. If given, it must still be current."""
+    game: str | None = None
+    """The id of the game that the sender was looking at. If given, it must still be open."""
+
+
+class Command(Action, frozen=True):
+    """Play one of the game's own commands."""
+
+    command: dict[str, Any]
+
+
+class Undo(Action, frozen=True):
+    pass
+
+
+class Redo(Action, frozen=True):
+    pass
+
+
+class Correct(Action, frozen=True):
+    """Replace an entry's command, or strike the entry out if there is no command."""
+
+    entry: int
+    command: dict[str, Any] | None = None
+
+
+class Answer(Action, frozen=True):
+    question: str
+    choice: int
+
+
+class EnterRoll(Action, frozen=True):
+    values: Annotated[tuple[int, ...], msgspec.Meta(max_length=20)]
+    seat: int | None = None
+
+
+class RollOnScreen(Action, frozen=True):
+    seat: int | None = None
+
+
+class RestartRoll(Action, frozen=True):
+    """Forget the dice gathered so far towards a roll of several."""
+
+
+class UseRoll(Action, frozen=True):
+    offer: str
+    die: int | None = None
+
+
+class DismissRoll(Action, frozen=True):
+    offer: str
+
+
+class LearnColour(Action, frozen=True):
+    """The next roll shows this seat's dice and counts for nothing else. No seat cancels."""
+
+    seat: int | None
+
+
+class AdoptTower(Action, frozen=True):
+    """Make the game's tower match what the camera sees."""
+
+
+class Pause(Action, frozen=True):
+    paused: bool
+
+
+class Mute(Action, frozen=True):
+    muted: bool
+
+
+AnyAction: TypeAlias = (Command | Undo | Redo | Correct | Answer | AdoptTower | Pause | Mute) | (
+    EnterRoll | RollOnScreen | RestartRoll | UseRoll | DismissRoll | LearnColour
+)

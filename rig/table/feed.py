@@ -1,0 +1,47 @@
+"""The table's latest snapshot, for any number of readers who must never hold the table up."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Light: TypeAlias = Literal["ready", "wait", "question", "fault"]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Something worth a sound. The number tells a new cue from one already heard."""
+
+    number: int
+    name: Literal["roll", "collapse"]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    version: int = 0
+    json: bytes = b"{}"
+    light: Light = "ready"
+    audible: Cue | None = None
+    chapter: str = ""
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.latest = Snapshot()
+        self._changed = threading.Condition()
+
+    def publish(self, snapshot: Snapshot) -> None:
+        with self._changed:
+            self.latest = snapshot
+            self._changed.notify_all()
+
+    def wake(self) -> None:
+        """Have every waiting reader check whether it should give up."""
+        with self._changed:
+            self._changed.notify_all()
+
+    def wait_past(self, version: int, seconds: float, give_up: Callable[[], bool]) -> Snapshot:
+        """The latest snapshot, as soon as it is newer than `version` or the time is up."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.latest.version > version or give_up(), seconds)
+            return self.latest

@@ -1,0 +1,207 @@
+"""The open game and the one way to change it. Safe to call from any thread."""
+
+import logging
+import random
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rig.table import actions, timeline
+from rig.table.album import Album
+from rig.table.errors import Forbidden, NotFound, Refused, Stale, StorageFailed
+from rig.table.journal import Journal
+from rig.table.play import Play, Stamp
+from rig.table.record import Record
+from rig.table.referee import Referee
+from rig.table.scoreboard import Scoreboard, Sensor, SensorName
+from rig.watch.events import Bump, Collapse, Press, Replay, Roll, TableEvent
+
+REMEMBERED_ACTIONS = 256
+BOT_PAUSE_SECONDS = 0.8
+
+log = logging.getLogger(__name__)
+
+
+class Table:
+    def __init__(
+        self,
+        journal: Journal,
+        album: Album,
+        clock: Callable[[], float],
+        rng: random.Random | None = None,
+    ) -> None:
+        self.journal = journal
+        self.album = album
+        self.board = Scoreboard()
+        self.feed = self.board.feed
+        self.lock = threading.RLock()
+        """Held by whoever uses the journal, so that it has one writer."""
+        self._clock = clock
+        self._rng = rng or random.SystemRandom()
+        self._referee: Referee | None = None
+        # The journal remembers the ids of entries. These are for actions that leave none.
+        self._done: deque[str] = deque(maxlen=REMEMBERED_ACTIONS)
+        self._last_fall: tuple[str, int] | None = None
+        self._countdown_shown: int | None = None
+        self._changed_at = clock()
+        self.board.publish(None)
+
+    @property
+    def record(self) -> Record | None:
+        return self._referee.play.record if self._referee else None
+
+    def open(self, record: Record | None) -> None:
+        with self.changing():
+            play = record and Play(record, self.journal)
+            self._referee = play and Referee(play, self.board.sight, self._clock, self._rng)
+            self.board.replay = None
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Whatever happens inside, the referee catches up and the screens are told."""
+        with self.lock:
+            number = self.record and self.record.number
+            try:
+                yield
+            finally:
+                if self._referee:
+                    with self._announcing_trouble():
+                        self._referee.follow(acting=not self.board.paused)
+                    self._countdown_shown = self._referee.seconds_to_stand
+                if number != (self.record and self.record.number):
+                    self._changed_at = self._clock()
+                self.board.publish(self._referee)
+
+    def act(self, action: actions.Action, seat: int | None = None) -> None:
+        """Carry out an action of the GM's or, given a seat, of that player's."""
+        with self.lock:
+            if action.id in self._done or (self.record and self.record.has(action.id)):
+                return
+            if isinstance(action, actions.Pause | actions.Mute):
+                if seat is not None:
+                    raise Forbidden("Only the GM may do that.")
+                self._switch(action)
+            else:
+                referee = self._referee_for(action)
+                if seat is not None:
+                    referee.check_players_own(action, seat)
+                with self.changing():
+                    referee.act(action, Stamp("gm" if seat is None else "player", action.id))
+            self._done.append(action.id)
+
+    def observe(self, event: TableEvent) -> None:
+        if isinstance(event, Bump):
+            return
+        if isinstance(event, Replay):
+            self._keep_replay(event)
+            return
+        with self.changing(), self._announcing_trouble():
+            self.board.sight.note(event)
+            if self.board.paused and not isinstance(event, Press):
+                return
+            self._show(event)
+            if self._referee:
+                self._referee.observe(event)
+
+    def report(self, name: SensorName, sensor: Sensor) -> None:
+        if self.board.sensors.get(name) != sensor:
+            with self.changing():
+                self.board.sensors[name] = sensor
+                if name == "tower":
+                    self.board.sight.watched = sensor.state in ("ready", "waiting")
+
+    def tick(self) -> None:
+        """Let time pass: countdowns run out, offers lapse and bots take their turns."""
+        with self.lock:
+            referee = self._referee
+            if referee is None:
+                return
+            if referee.due or referee.seconds_to_stand != self._countdown_shown:
+                with self.changing(), self._announcing_trouble():
+                    referee.tick()
+            if self._clock() - self._changed_at < BOT_PAUSE_SECONDS:
+                return
+            state = referee.play.state
+        # A bot thinks outside the lock, so that screens and sensors are not kept waiting.
+        move = referee.play.game.bot_move(state)
+        with self.lock:
+            still_its_turn = referee is self._referee and referee.play.state is state
+            if still_its_turn and (move or referee.bot_must_roll):
+                self._changed_at = self._clock()
+                with self.changing(), self._announcing_trouble():
+                    referee.move_for_bot(move)
+
+    def timeline(self) -> list[dict[str, Any]]:
+        with self.lock:
+            return timeline.timeline(self._open_referee().play.record)
+
+    def corrections(self, entry: int) -> dict[str, Any]:
+        with self.lock:
+            return timeline.corrections(self._open_referee().play.record, entry)
+
+    def game_with_seat(self, seat: int | None) -> str:
+        """The open game's id, provided that it has this seat."""
+        with self.lock:
+            referee = self._open_referee()
+            referee.require_seat(seat)
+            return referee.play.record.header.id
+
+    def question_picture(self, question_id: str) -> bytes:
+        with self.lock:
+            picture = self._open_referee().questions.find(question_id).picture
+        if picture is None:
+            raise NotFound("That question has no picture.")
+        return picture
+
+    def _open_referee(self) -> Referee:
+        if self._referee is None:
+            raise NotFound("No game is open.")
+        return self._referee
+
+    def _referee_for(self, action: actions.Action) -> Referee:
+        referee = self._open_referee()
+        record = referee.play.record
+        if action.game not in (None, record.header.id):
+            raise Stale("Another game has been opened since.")
+        if action.against not in (None, record.number):
+            raise Stale("The game has moved on since. Look again, then tap.")
+        return referee
+
+    def _switch(self, action: actions.Pause | actions.Mute) -> None:
+        with self.changing():
+            if isinstance(action, actions.Pause):
+                self.board.paused = action.paused
+            else:
+                self.board.muted = action.muted
+
+    def _show(self, event: TableEvent) -> None:
+        if isinstance(event, Roll):
+            self.board.sound("roll")
+            self.board.last_roll = [
+                {"value": die.value, "sure": die.sure, "colour": die.colour} for die in event.dice
+            ]
+        elif isinstance(event, Collapse) and event.sure:
+            record = self.record
+            rules = record and record.game.tower
+            # Taking a wreck apart is no drama.
+            if record and rules and rules.fall(record.state):
+                self.board.sound("collapse")
+                self._last_fall = (record.header.id, record.number)
+
+    def _keep_replay(self, replay: Replay) -> None:
+        with self.lock:
+            fall, self._last_fall = self._last_fall, None
+        if fall and (serial := self.album.keep(*fall, replay.frames)):
+            with self.changing():
+                self.board.replay = serial
+
+    @contextmanager
+    def _announcing_trouble(self) -> Iterator[None]:
+        """For changes that no request is waiting on, the screens hear of a failure instead."""
+        try:
+            yield
+        except (Refused, StorageFailed) as error:
+            log.info("%s", error)
+            self.board.announce(str(error))
