@@ -1,0 +1,69 @@
+"""The Flask app factory."""
+
+from typing import Any
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from rig.server import guard, library_api, openapi, pairing_api, play_api, rig_api
+from rig.server.pages import pages
+from rig.server.pairing import TooManyGuesses
+from rig.server.routes import ANYONE, Api
+from rig.server.services import Services
+from rig.server.streams import Crowded
+from rig.table import errors
+
+APIS = (rig_api.api, pairing_api.api, play_api.api, library_api.api)
+
+STATUSES: dict[type[Exception], int] = {
+    errors.Malformed: 400,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Stale: 409,
+    errors.Refused: 422,
+    TooManyGuesses: 429,
+    Crowded: 429,
+    errors.StorageFailed: 507,
+}
+
+
+def create_app(services: Services) -> Flask:
+    web = services.web_folder
+    app = Flask(__name__, static_folder=web / "static", template_folder=web / "templates")
+    app.extensions["storeyteller"] = services
+    app.url_map.merge_slashes = False
+    app.before_request(guard.refuse_strangers)
+    app.after_request(guard.add_headers)
+
+    about = Api("about")
+    apis = (*APIS, about)
+
+    @about.route("GET", "/api/openapi.json", ANYONE)
+    def describe() -> Any:
+        """This document."""
+        return openapi.document([route for api in apis for route in api.routes])
+
+    for blueprint in (pages, *(api.blueprint for api in apis)):
+        app.register_blueprint(blueprint)
+    for kind in (*STATUSES, HTTPException):
+        app.register_error_handler(kind, _explain)
+    return app
+
+
+def _explain(error: Exception) -> Response:
+    headers: dict[str, str] = {}
+    if isinstance(error, RequestEntityTooLarge):
+        status, reason = (
+            413,
+            f"That is too large: the limit is {request.max_content_length:,} bytes.",
+        )
+    elif isinstance(error, HTTPException):
+        status, reason = error.code or 500, error.description or error.name
+        headers = {name: value for name, value in error.get_headers() if name == "Allow"}
+    else:
+        status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
+        reason = str(error)
+    if request.path.startswith("/api/"):
+        return make_response(jsonify(error=reason), status, headers)
+    page = "pair.html" if status == 401 or request.path.startswith("/pair/") else "problem.html"
+    return make_response(render_template(page, reason=reason), status, headers)

@@ -1,0 +1,79 @@
+"""Who is asking, and whether to listen at all."""
+
+import ipaddress
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from flask import Response, request
+from werkzeug.exceptions import MisdirectedRequest, Unauthorized
+
+from rig.server.pairing import Device, Role
+from rig.server.services import services
+from rig.table.errors import Forbidden
+
+COOKIE = "storeyteller"
+COOKIE_SECONDS = 400 * 24 * 3600
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:;"
+        " font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
+        " frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def refuse_strangers() -> None:
+    """Stops other sites from using a paired browser, whether by DNS rebinding or by a form."""
+    if not _is_ours(request.headers.get("Host", "")):
+        raise MisdirectedRequest("This rig does not answer to that name. Use its IP address.")
+    origin = request.headers.get("Origin")
+    foreign = origin is not None and origin.partition("://")[2] != request.headers["Host"]
+    following_link = request.method == "GET" and not request.path.startswith("/api/")
+    site = request.headers.get("Sec-Fetch-Site", "none")
+    if foreign or (site not in ("same-origin", "none") and not following_link):
+        raise Forbidden("Requests from other sites are refused.")
+
+
+def add_headers(response: Response) -> Response:
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def current_device() -> Device | None:
+    scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+    token = bearer if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
+    return services().pairings.device_for(token) if token else None
+
+
+def paired_device() -> Device:
+    device = current_device()
+    if device is None:
+        raise Unauthorized("This device is not paired with the rig.")
+    return device
+
+
+def require_role(roles: Sequence[Role]) -> None:
+    role = paired_device().role
+    if role not in roles:
+        raise Forbidden(f"A {role}’s device may not do that.")
+
+
+def remember(response: Response, token: str) -> Response:
+    response.set_cookie(COOKIE, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return response
+
+
+def _is_ours(host: str) -> bool:
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
+        if name not in services().host_names:
+            ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,52 @@
+"""The pages. They are shells: their scripts draw whatever the API sends."""
+
+from flask import Blueprint, Response, make_response, redirect, render_template
+
+from rig.server.guard import current_device, paired_device, remember
+from rig.server.pairing_api import pair_caller
+from rig.server.recap_page import recap_response
+from rig.server.services import services
+from rig.table.errors import NotFound
+
+SCREENS = {"gm": "gm", "player": "player", "viewer": "tv"}
+
+pages = Blueprint("pages", __name__)
+
+
+@pages.get("/")
+def home() -> str:
+    device = current_device()
+    return _screen(SCREENS[device.role]) if device else render_template("pair.html")
+
+
+@pages.get("/tv")
+def tv() -> str:
+    paired_device()
+    return _screen("tv")
+
+
+@pages.get("/pair/<code>")
+def follow_invitation(code: str) -> Response:
+    _, token = pair_caller(code)
+    response = make_response(redirect("/", 303))
+    device = current_device()
+    # A GM who tries a player's link on their own tablet must not lose the rig.
+    return response if device and device.role == "gm" else remember(response, token)
+
+
+@pages.get("/rules/<game>")
+def rules(game: str) -> str:
+    for entry in services().library.catalogue():
+        if entry["name"] == game:
+            return render_template(f"games/{game}/rules.html", game=entry)
+    raise NotFound("There is no such game.")
+
+
+@pages.get("/recap/<game>")
+def recap(game: str) -> Response:
+    paired_device()
+    return recap_response(game, saved=False)
+
+
+def _screen(name: str) -> str:
+    return render_template("screen.html", screen=name, simulated=services().simulate is not None)

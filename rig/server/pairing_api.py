@@ -1,0 +1,99 @@
+"""Routes for letting devices in."""
+
+import ipaddress
+import re
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import msgspec
+import segno
+from flask import Response, jsonify, request
+
+from rig.server.guard import paired_device, remember
+from rig.server.pairing import INVITATION_SECONDS, Device, Role
+from rig.server.routes import ANYONE, GM, PAIRED, Api
+from rig.server.services import services
+
+KINDS_OF_DEVICE = re.compile("iPad|iPhone|Android|SmartTV|SMART-TV|CrOS|Windows|Macintosh")
+
+api = Api("pairing")
+
+
+class Knock(msgspec.Struct, forbid_unknown_fields=True):
+    code: Annotated[str, msgspec.Meta(max_length=64)]
+
+
+class Invite(msgspec.Struct, forbid_unknown_fields=True):
+    role: Role
+
+
+class SeatChoice(msgspec.Struct, forbid_unknown_fields=True):
+    seat: int | None
+
+
+@api.route("POST", "/api/pair", ANYONE, body=Knock)
+def pair(body: Knock) -> Response:
+    """Swap a PIN or a link's code for a token, which is also set as a cookie."""
+    device, token = pair_caller(body.code)
+    return remember(jsonify(role=device.role, token=token), token)
+
+
+@api.route("GET", "/api/me", PAIRED)
+def me() -> Any:
+    """This device's role, and its seat if it is a player's."""
+    return paired_device()
+
+
+@api.route("PUT", "/api/me/seat", ("player",), body=SeatChoice)
+def take_seat(body: SeatChoice) -> Any:
+    """Say whom this device plays in the open game."""
+    table = services().table
+    services().pairings.seat(paired_device(), table.game_with_seat(body.seat), body.seat)
+    return paired_device()
+
+
+@api.route("POST", "/api/invitations", GM, body=Invite)
+def invite(body: Invite) -> Any:
+    """A link, its QR code and a PIN, each of which pairs any number of devices for a while."""
+    invitation = services().pairings.invite(body.role)
+    address = _address_for_others()
+    link = f"{address}/pair/{invitation.code}"
+    return {
+        "address": address,
+        "link": link,
+        "pin": invitation.pin,
+        "qr": segno.make(link, error="m").svg_data_uri(light="#fff", border=3, omitsize=True),
+        "seconds": INVITATION_SECONDS,
+    }
+
+
+@api.route("GET", "/api/devices", GM)
+def devices() -> Any:
+    """Every paired device."""
+    return services().pairings.devices()
+
+
+@api.route("DELETE", "/api/devices/<device>", GM)
+def revoke(device: str) -> Any:
+    """Shut a device out, and cancel all open invitations."""
+    services().pairings.revoke(device)
+    services().streams.end_all(services().table.feed, device)
+    return {"id": device}
+
+
+def pair_caller(code: str) -> tuple[Device, str]:
+    kind = KINDS_OF_DEVICE.search(request.user_agent.string)
+    address = request.remote_addr or "an unknown address"
+    name = f"{kind[0] if kind else 'Browser'} at {address}"
+    return services().pairings.pair(code, name, address)
+
+
+def _address_for_others() -> str:
+    """A phone cannot use `localhost`, and some cannot look up `.local` names."""
+    here = urlsplit(request.host_url)
+    try:
+        usable = not ipaddress.ip_address(here.hostname or "").is_loopback
+    except ValueError:
+        usable = False
+    lan = None if usable else services().lan_address()
+    return f"http://{lan}:{request.environ['SERVER_PORT']}" if lan else f"http://{here.netloc}"

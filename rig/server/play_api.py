@@ -1,0 +1,72 @@
+"""Routes for the open game."""
+
+from base64 import b64encode
+from typing import Any
+
+from flask import Response
+
+from rig.server import streams
+from rig.server.guard import paired_device
+from rig.server.routes import GM, PAIRED, Api
+from rig.server.services import services
+from rig.table.actions import AnyAction
+from rig.table.errors import Forbidden
+
+api = Api("play")
+
+
+@api.route("GET", "/api/state", PAIRED)
+def state() -> bytes:
+    """The open game, its legal moves, the referee's questions and the sensors."""
+    return services().table.feed.latest.json
+
+
+@api.route("GET", "/api/events", PAIRED, returns="text/event-stream")
+def events() -> Response:
+    """The state now and at each change, as server-sent events. Reconnect when it ends."""
+    feed, rationed = services().table.feed, services().streams
+    stream = rationed.admit(paired_device(), feed)
+    response = Response(streams.events(stream, feed), mimetype="text/event-stream")
+    response.call_on_close(lambda: rationed.release(stream))
+    return response
+
+
+@api.route("POST", "/api/actions", ("gm", "player"), body=AnyAction)
+def act(body: AnyAction) -> bytes:
+    """Do something at the table. It is on the disk before the new state is returned."""
+    table, device = services().table, paired_device()
+    with table.lock:
+        seated = table.record and device.game == table.record.header.id and device.seat is not None
+        if device.role == "player" and not seated:
+            raise Forbidden("Choose whom you are playing first.")
+        table.act(body, device.seat if device.role == "player" else None)
+        return table.feed.latest.json
+
+
+@api.route("GET", "/api/timeline", PAIRED)
+def timeline() -> Any:
+    """Every entry in force, oldest first."""
+    return services().table.timeline()
+
+
+@api.route("GET", "/api/timeline/<int:entry>/corrections", GM)
+def corrections(entry: int) -> Any:
+    """What an entry could be corrected to, each with the later entries that it would void."""
+    return services().table.corrections(entry)
+
+
+@api.route("GET", "/api/questions/<question>/picture", GM, returns="image/jpeg")
+def question_picture(question: str) -> bytes:
+    """What the camera saw when it had to ask."""
+    return services().table.question_picture(question)
+
+
+@api.route("GET", "/api/replays/<int:replay>", PAIRED)
+def replay(replay: int) -> Any:
+    """A collapse's pictures, each with its seconds from the fall."""
+    frames = services().table.album.frames(replay)
+    return [{"t": seconds, "picture": picture_url(jpeg)} for seconds, jpeg in frames]
+
+
+def picture_url(jpeg: bytes) -> str:
+    return "data:image/jpeg;base64," + b64encode(jpeg).decode()

@@ -1,0 +1,50 @@
+"""The recap, as a page that needs nothing but itself."""
+
+import hashlib
+from base64 import b64encode
+from contextlib import suppress
+
+from flask import Response, render_template
+
+from rig.server.play_api import picture_url
+from rig.server.services import services
+from rig.table.errors import NotFound
+from rig.table.recap import Recap
+
+MOMENTS = (-0.6, -0.1, 1.0)
+"""Seconds from a collapse: about to go, going, gone."""
+
+
+def recap_response(game_id: str, saved: bool) -> Response:
+    recap = services().library.recap(game_id)
+    style = (services().web_folder / "static" / "css" / "recap.css").read_text(encoding="utf-8")
+    digest = b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; style-src 'sha256-{digest}'; base-uri 'none'"
+    page = render_template(
+        [f"games/{recap.summary.game}/recap.html", "recap.html"],
+        recap=recap,
+        pictures=_collapse_pictures(recap),
+        style=style,
+        policy=policy,
+        saved=saved,
+    )
+    return Response(page, headers={"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"})
+
+
+def _collapse_pictures(recap: Recap) -> dict[str, list[str]]:
+    """By chapter title. A fall belongs to the chapter that was being played when it came."""
+    album = services().table.album
+    pictures: dict[str, list[str]] = {}
+    for reel in album.reels(recap.summary.id):
+        begun = [chapter for chapter in recap.chapters if chapter.entries[0] <= reel.entry]
+        with suppress(NotFound):
+            frames = album.frames(reel.serial)
+            if begun and frames:
+                pictures.setdefault(begun[-1].title, []).extend(
+                    picture_url(_nearest(frames, moment)) for moment in MOMENTS
+                )
+    return pictures
+
+
+def _nearest(frames: list[tuple[float, bytes]], moment: float) -> bytes:
+    return min(frames, key=lambda frame: abs(frame[0] - moment))[1]

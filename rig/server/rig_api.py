@@ -1,0 +1,41 @@
+"""Routes for the rig itself: its health, its instruments and the simulated table."""
+
+from typing import Any
+
+from rig import __version__
+from rig.server.routes import ANYONE, GM, PAIRED, Api
+from rig.server.services import services
+from rig.table.errors import NotFound
+
+api = Api("rig")
+
+
+@api.route("GET", "/api/health", ANYONE)
+def health() -> Any:
+    """Whether the server is up."""
+    return {"ok": True, "version": __version__}
+
+
+@api.route("GET", "/api/cameras/<camera>", GM, returns="image/jpeg")
+def still(camera: str) -> bytes:
+    """The newest picture from the `dice` or `tower` camera."""
+    picture = services().instruments.still(camera)
+    if picture is None:
+        raise NotFound("That camera has no picture.")
+    return picture
+
+
+@api.route("GET", "/api/wobble", PAIRED)
+def wobble() -> Any:
+    """How much the tower's plate has been shaking, oldest first, in g."""
+    return services().instruments.wobble()
+
+
+@api.route("POST", "/api/sim", GM, body=dict[str, Any])
+def simulate(body: dict[str, Any]) -> Any:
+    """Do something on the simulated table, such as `{"type": "roll"}`."""
+    carry_out = services().simulate
+    if carry_out is None:
+        raise NotFound("This rig has no simulated table. Start it with --sim.")
+    carry_out(body)
+    return {"ok": True}

@@ -1,0 +1,77 @@
+"""One declaration per API route gives its guard, its body's type and its OpenAPI entry."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+import msgspec
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import UnsupportedMediaType
+
+from rig.server.guard import require_role
+from rig.server.pairing import ROLES, Role
+from rig.table.record import parse
+from rig.table.transfer import read_json
+
+JSON = "application/json"
+BODY_BYTES = 32_000
+IMPORT_BYTES = 4_000_000
+
+GM: tuple[Role, ...] = ("gm",)
+PAIRED = ROLES
+ANYONE: tuple[Role, ...] = ()
+
+View = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    roles: tuple[Role, ...]
+    summary: str
+    body: Any
+    returns: str
+
+
+class Api:
+    def __init__(self, name: str) -> None:
+        self.blueprint = Blueprint(name, __name__)
+        self.routes: list[Route] = []
+
+    def route(
+        self, method: str, path: str, roles: tuple[Role, ...], body: Any = None, returns: str = JSON
+    ) -> Callable[[View], View]:
+        """The view gets its checked `body`, if it has one, and returns data or bytes.
+
+        A body of `bytes` is an uploaded file, which may be larger and is passed on unread.
+        """
+
+        def declare(view: View) -> View:
+            @wraps(view)
+            def guarded(**arguments: Any) -> Response:
+                if roles:
+                    require_role(roles)
+                if body is not None:
+                    arguments["body"] = _read_body(body)
+                result = view(**arguments)
+                if isinstance(result, Response):
+                    return result
+                encoded = result if isinstance(result, bytes) else msgspec.json.encode(result)
+                return Response(encoded, mimetype=returns)
+
+            self.routes.append(Route(method, path, roles, view.__doc__ or "", body, returns))
+            self.blueprint.add_url_rule(path, view_func=guarded, methods=[method])
+            return view
+
+        return declare
+
+
+def _read_body(form: Any) -> Any:
+    # A foreign page can post a form without asking first, but never JSON.
+    if request.mimetype != JSON:
+        raise UnsupportedMediaType(f"Send the body as {JSON}.")
+    request.max_content_length = IMPORT_BYTES if form is bytes else BODY_BYTES
+    data = request.get_data()
+    return data if form is bytes else parse(read_json(data, "The request"), form, "The request")

@@ -1,0 +1,43 @@
+"""What the app hands to the server, and how a route reaches it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from flask import current_app
+
+from rig.server.pairing import Pairings
+from rig.server.streams import Streams
+from rig.table.library import Library
+from rig.table.table import Table
+
+
+class Instruments(Protocol):
+    """What the sensors show just now."""
+
+    def still(self, camera: str) -> bytes | None:
+        """The newest picture of the `dice` or `tower` camera, as JPEG."""
+
+    def wobble(self) -> list[float]:
+        """How much the tower's plate has been shaking, oldest first, in g."""
+
+
+@dataclass(frozen=True)
+class Services:
+    table: Table
+    library: Library
+    pairings: Pairings
+    instruments: Instruments
+    web_folder: Path
+    simulate: Callable[[Any], None] | None = None
+    """Carries out a request from the simulator's panel, when there is a simulated table."""
+    lan_address: Callable[[], str | None] = lambda: None
+    host_names: frozenset[str] = frozenset({"localhost"})
+    """The names that this rig answers to. Any IP address is accepted too."""
+    streams: Streams = field(default_factory=Streams)
+
+
+def services() -> Services:
+    found: Services = current_app.extensions["storeyteller"]
+    return found

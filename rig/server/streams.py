@@ -1,0 +1,83 @@
+"""Server-sent events. Each stream holds a thread, so they are rationed and none may block."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rig.server.pairing import Device
+from rig.table.feed import Feed
+
+GM_STREAMS = 6
+OTHER_STREAMS = 18
+STREAMS_PER_DEVICE = 3
+SPARE_THREADS = 8
+THREADS = GM_STREAMS + OTHER_STREAMS + SPARE_THREADS
+
+HEARTBEAT_SECONDS = 4
+LIFETIME_SECONDS = 300
+BYTES_PER_STREAM = 2_000_000
+"""A stream ends here and its browser reconnects. The web server buffers more than this, so a
+screen that has stopped reading can never hold a thread in a blocked write."""
+
+
+class Crowded(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Stream:
+    device: Device
+    ended: bool = False
+
+
+class Streams:
+    def __init__(self) -> None:
+        self._open: list[Stream] = []
+        self._lock = threading.Lock()
+
+    def admit(self, device: Device, feed: Feed) -> Stream:
+        """A device's newest streams win: a sleeping tablet leaves its old ones behind."""
+        with self._lock:
+            own = [stream for stream in self._open if stream.device.id == device.id]
+            is_gm = device.role == "gm"
+            peers = [stream for stream in self._open if (stream.device.role == "gm") == is_gm]
+            full = len(peers) >= (GM_STREAMS if is_gm else OTHER_STREAMS)
+            if len(own) >= STREAMS_PER_DEVICE or (full and own):
+                self._end(own[0], feed)
+            elif full and is_gm:
+                self._end(peers[0], feed)
+            elif full:
+                raise Crowded("Too many screens are connected. Poll /api/state instead.")
+            self._open.append(Stream(device))
+            return self._open[-1]
+
+    def end_all(self, feed: Feed, device_id: str | None = None) -> None:
+        with self._lock:
+            for stream in [s for s in self._open if device_id in (None, s.device.id)]:
+                self._end(stream, feed)
+
+    def release(self, stream: Stream) -> None:
+        with self._lock:
+            if stream in self._open:
+                self._open.remove(stream)
+
+    def _end(self, stream: Stream, feed: Feed) -> None:
+        stream.ended = True
+        self._open.remove(stream)
+        feed.wake()
+
+
+def events(stream: Stream, feed: Feed) -> Iterator[bytes]:
+    """The whole state at once, and again at each change. A slow screen skips to the newest."""
+    ends = time.monotonic() + LIFETIME_SECONDS
+    version, sent = -1, 0
+    while sent < BYTES_PER_STREAM and time.monotonic() < ends:
+        snapshot = feed.wait_past(version, HEARTBEAT_SECONDS, lambda: stream.ended)
+        if stream.ended:
+            break
+        fresh, version = snapshot.version != version, snapshot.version
+        message = b"data: " + snapshot.json + b"\n\n" if fresh else b"event: beat\ndata:\n\n"
+        sent += len(message)
+        yield message
+    yield b"event: bye\ndata:\n\n"
