@@ -88,6 +88,7 @@ def lock_controls(device: str, mode: Mode, grab: Callable[[], Picture]) -> None:
         _step(controls, shortfall, flicker)
     log.warning("The USB camera's exposure stays automatic: no manual value matches it.")
     controls.set(auto_exposure=AUTOMATIC)
+    light_after(METERING_FRAMES)
 
 
 def _step(controls: Controls, shortfall: float, flicker: float) -> None:
