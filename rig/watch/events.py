@@ -40,6 +40,20 @@ class Roll:
 
 
 @dataclass(frozen=True)
+class Stability:
+    """What a tower's layers imply. Storeys and slots are indexes into them."""
+
+    pullable: tuple[tuple[int, int], ...]
+    """The storey and slot of each block that may be pulled."""
+    pulls_left: int
+    """The most blocks that could come out before it must fall."""
+    margin: float
+    """From the centre of mass to the edge of its support, in block widths: 1.5 solid, 0 falls."""
+    weakest: int
+    """The storey under the joint that has that margin."""
+
+
+@dataclass(frozen=True)
 class TowerSeen:
     """A steady reading with hands away: at first sight, on each change, and once up after a fall.
 
@@ -53,6 +67,7 @@ class TowerSeen:
     layers: tuple[str, ...] | None = None
     sure: bool = False
     picture: bytes | None = field(default=None, repr=False)
+    stability: Stability | None = None
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,16 @@ class Collapse:
 
 
 @dataclass(frozen=True)
+class Replay:
+    """The pictures around a Collapse, sent a few seconds after it."""
+
+    t: float
+    collapse_t: float
+    frames: tuple[tuple[float, bytes], ...] = field(repr=False)
+    """Seconds from the collapse, and the picture that stands until the next."""
+
+
+@dataclass(frozen=True)
 class Bump:
     t: float
 
@@ -83,4 +108,4 @@ class Press:
     button: Button
 
 
-TableEvent: TypeAlias = Roll | TowerSeen | Hands | Collapse | Bump | Press
+TableEvent: TypeAlias = Roll | TowerSeen | Hands | Collapse | Replay | Bump | Press

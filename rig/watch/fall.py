@@ -1,0 +1,138 @@
+"""Decides from the pictures, and from what the plate felt, that the tower has just fallen."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from rig.watch.gap import Rows, survey
+from rig.watch.pieces import Pieces
+from rig.watch.plate import Felt
+from rig.watch.scene import STOREY, WIDTH, Difference, Scene, View, area, compare, opened
+
+FALL_S = 1.2
+"""From the first lean to blocks on the table. Gravity takes about half of this."""
+TIPPING_S = 0.7
+"""A top that travels in one piece for longer than this is being held."""
+LOST_S = 0.2
+"""Marks are lost for a frame or two when a hand passes."""
+LIFTED = 1.5 * STOREY
+HAND_STOREYS_PER_S = 2.5
+"""The fastest that hands take a tower apart."""
+FEW_STOREYS, MANY_STOREYS = 1.5, 4.0
+TABLE_DEPTH = 1.2
+"""How far above the tower's foot the table behind it may reach, in tower widths."""
+A_BLOCK, A_HEAP = 0.08, 0.3
+"""Debris, in square tower widths."""
+
+
+@dataclass(frozen=True)
+class Signs:
+    topless: bool = False
+    """The top storeys are not to be seen in their place, be they gone or hidden."""
+    vanished: float = 0.0
+    """Storeys' worth of bare room where the tower was seen a moment ago."""
+    unveiled: float = 0.0
+    """The same, where it has been hidden for less time than hands would need to remove it."""
+    opened: float = 0.0
+    """How much the gap has just grown, however long it was hidden."""
+    debris: float = 0.0
+    """What has just arrived on the table in the blocks' colours."""
+    lurched: bool = False
+    """The tower's own marks have just moved, and are now lost."""
+    moving: bool = False
+    carried: bool = False
+
+
+def has_fallen(signs: Signs, felt: Felt) -> bool:
+    if not signs.topless or signs.moving:
+        return False
+    heap = signs.debris >= A_HEAP
+    if felt >= Felt.CLATTER and (signs.opened >= FEW_STOREYS or heap):
+        return True
+    if signs.carried:
+        return False
+    if felt >= Felt.SHOCK and (signs.vanished >= FEW_STOREYS or (signs.lurched and heap)):
+        return True
+    if felt == Felt.NOTHING:
+        # A plate that felt nothing speaks for hands, unless it has come adrift from the tower.
+        return signs.vanished >= MANY_STOREYS and heap
+    return (signs.vanished >= FEW_STOREYS and signs.debris >= A_BLOCK) or (
+        heap and (signs.lurched or signs.unveiled >= MANY_STOREYS)
+    )
+
+
+def fell_unseen(storeys_lost: int, hidden_s: float, carried: bool, felt: Felt) -> bool:
+    """The last resort, once all is still: did the tower shrink too fast or too loudly for hands?"""
+    if felt == Felt.CLATTER:
+        return storeys_lost > 0
+    too_fast = storeys_lost >= max(MANY_STOREYS, HAND_STOREYS_PER_S * hidden_s)
+    return too_fast and not carried and felt != Felt.NOTHING
+
+
+class FallSigns:
+    """Gathers the signs of a fall, frame by frame, for one standing tower."""
+
+    def __init__(self, scene: Scene, t: float) -> None:
+        self._scene = scene
+        self._pieces = Pieces(scene)
+        height = scene.tower.y1 - scene.tower.y0
+        self.rows = Rows(np.ones(height, bool), np.zeros(height, np.float32))
+        self._present = self.rows.intact
+        self._present_t = np.full(height, t, float)
+        self._past: deque[tuple[float, View, float]] = deque([(-math.inf, scene.view, 0.0)])
+        self._moving_since = self._moving_t = self.carried_t = -math.inf
+
+    @property
+    def top_seen_t(self) -> float:
+        return float(self._present_t[: round(3 * STOREY)].max())
+
+    def gather(self, seen: Difference, t: float, previous_t: float) -> Signs:
+        """`previous_t` is the frame before, which may have been skipped as unchanged."""
+        self._present_t[self._present] = previous_t
+        earlier, self.rows = self.rows, survey(self._scene, seen)
+        travel = self._pieces.follow(seen, t)
+        self._present = self.rows.intact.copy()
+        for row in travel.resting_rows - self._scene.tower.y0:
+            self._present[max(0, row - round(STOREY)) : row + round(STOREY)] = True
+        self._present_t[self._present] = t
+
+        if travel.moving:
+            if t - self._moving_t > TIPPING_S / 2:
+                self._moving_since = t
+            self._moving_t = t
+            if t - self._moving_since > TIPPING_S or travel.rise > LIFTED:
+                self.carried_t = t
+
+        # The room stays put; a sleeve of the same colour does not.
+        bare = np.minimum(self.rows.bare, earlier.bare) / STOREY
+        self._past.append((t, seen.view, float(bare.sum())))
+        while self._past[1][0] < t - FALL_S:
+            self._past.popleft()
+        if self._present[: round(2 * STOREY)].any():
+            return Signs()
+
+        absent_s = t - self._present_t
+        soonest = np.argsort(absent_s)
+        gone = np.cumsum(bare[soonest])
+        too_fast = gone[gone > HAND_STOREYS_PER_S * absent_s[soonest]]
+        return Signs(
+            topless=True,
+            vanished=float(bare[absent_s < FALL_S].sum()),
+            unveiled=float(too_fast.max(initial=0)),
+            opened=float(bare.sum()) - max(gap for _, _, gap in list(self._past)[:2]),
+            debris=self._debris(seen),
+            lurched=LOST_S <= t - self._moving_t < FALL_S - LOST_S
+            and self.rows.summit > len(bare) / 2,
+            moving=travel.moving,
+            carried=t - self.carried_t < FALL_S,
+        )
+
+    def _debris(self, seen: Difference) -> float:
+        arrived = seen.changed & compare(seen.view, self._past[0][1]).changed
+        # Skin and shadows are smoother than a heap of blocks, and a leaning tower is not debris.
+        arrived &= seen.view.texture > self._scene.tower_texture / 3
+        arrived[self._scene.zone(0.1)] = False
+        table = slice(max(0, self._scene.tower.y1 - round(TABLE_DEPTH * WIDTH)), None)
+        return area(opened(arrived[table] & self._scene.block_coloured(seen.colour[table])))
