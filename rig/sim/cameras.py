@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias, get_args
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from rig.picture import Picture
 from rig.sim.render.arrays import Array
@@ -17,7 +18,7 @@ CameraFault: TypeAlias = Literal["unplugged", "frozen", "covered"]
 
 NOISE, NOISE_BIAS = 2.0, 8
 """In grey levels. The bank holds noise plus the bias, so that adding it is one byte operation."""
-NOISE_WINDOWS, NOISE_STRIDE = 100_003, 38_197
+NOISE_BANK = 100_000
 COVERED = (14, 13, 17)
 ADAPTING, ADAPTED = 0.5, 0.5
 """Automatic exposure takes about so many seconds to undo this share of a change in the light."""
@@ -37,7 +38,6 @@ class SimCamera:
         self._light = (-math.inf, 1.0, 1.0)
         self._developed: tuple[Picture, tuple[float, ...], Array] | None = None
         self._noise: Array | None = None
-        self._window = 0
 
     @property
     def fault(self) -> CameraFault | None:
@@ -85,8 +85,8 @@ class SimCamera:
             return self._developed[2]
         image: Array = cv2.addWeighted(clean, settings[0], clean, 0, -NOISE_BIAS)
         if any(settings[1:]):
-            warp = cv2.getRotationMatrix2D((self.size[0] / 2, self.size[1] / 2), degrees, 1)
-            warp[:, 2] += settings[1:3]
+            warp: Array = cv2.getRotationMatrix2D((self.size[0] / 2, self.size[1] / 2), degrees, 1)
+            warp[:, 2] += np.array(settings[1:3])
             image = cv2.warpAffine(image, warp, self.size, borderMode=cv2.BORDER_REFLECT)
         self._developed = (clean, settings, image)
         return image
@@ -103,10 +103,11 @@ class SimCamera:
         return self._shake[1] * (1 - age / SHAKE_SECONDS) * math.cos(math.tau * SHAKE_HERTZ * age)
 
     def _noisy(self, image: Array) -> Picture:
+        width, height = self.size
         if self._noise is None:
-            rows = self.size[1] + NOISE_WINDOWS // self.size[0] + 1
-            noise = sensor_noise((rows, self.size[0]), NOISE, 1, self._rng) + NOISE_BIAS
-            self._noise = np.rint(np.maximum(noise, 0)).astype(np.uint8).ravel()
-        self._window = (self._window + NOISE_STRIDE) % NOISE_WINDOWS
-        window = self._noise[3 * self._window :][: image.size].reshape(image.shape)
-        return np.asarray(cv2.add(image, window), np.uint8)
+            noise = sensor_noise((1, NOISE_BANK + width), NOISE, 1, self._rng) + NOISE_BIAS
+            bank = np.rint(np.maximum(noise, 0)).astype(np.uint8).ravel()
+            self._noise = sliding_window_view(bank, 3 * width)[::3]
+        # Each row takes its own stretch: one sheet of noise slid about would look like movement.
+        rows = self._noise[self._rng.integers(NOISE_BANK, size=height)].reshape(image.shape)
+        return np.asarray(cv2.add(image, rows, rows), np.uint8)

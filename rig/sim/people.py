@@ -41,6 +41,8 @@ class Grip:
     curl: float
     height: float
     """Of the fingertips, typically."""
+    roll: float = 0
+    """0 is palm down."""
 
 
 @dataclass(eq=False)
@@ -59,7 +61,8 @@ class Path:
         leg = min(int(progress), len(self.times) - 2)
         share = progress - leg
         eased = share * share * (3 - 2 * share)
-        return self.points[leg] + (self.points[leg + 1] - self.points[leg]) * eased
+        point: Array = self.points[leg] + (self.points[leg + 1] - self.points[leg]) * eased
+        return point
 
 
 def hand_cut_out(setting: Setting, grip: Grip) -> CutOut:
@@ -69,6 +72,7 @@ def hand_cut_out(setting: Setting, grip: Grip) -> CutOut:
         grip.azimuth,
         grip.elevation,
         curl=grip.curl,
+        roll=grip.roll,
         colour=setting.complexion,
         sleeve=setting.sleeve,
     )

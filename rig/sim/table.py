@@ -23,6 +23,8 @@ from rig.sim.world import World
 __all__ = ["Impossible", "SimTable"]
 
 PRESS_SECONDS = 0.15
+LONGEST_STEP = 10.0
+"""A long advance is taken in steps, so that its tilt samples need little memory."""
 
 
 class SimTable:
@@ -95,10 +97,12 @@ class SimTable:
         if not 0 <= seconds < math.inf:
             raise Impossible(f"Time runs forwards: it cannot advance by {seconds}.")
         with self._timeline.lock:
-            self._timeline.run_to(self.now + seconds)
-            samples, shaking = self._plate.feel(self.now)
-            self.tilt.stream(samples)
-            self._header.rattle(shaking)
+            end = self.now + seconds
+            for _ in range(int(seconds / LONGEST_STEP) + 1):
+                self._timeline.run_to(min(self.now + LONGEST_STEP, end))
+                samples, shaking = self._plate.feel(self.now)
+                self.tilt.stream(samples)
+                self._header.rattle(shaking)
 
     def press(self, button: str) -> None:
         with self._timeline.action():

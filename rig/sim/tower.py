@@ -20,7 +20,9 @@ from rig.sim.timeline import Impossible
 from rig.sim.truth import TrueFall
 from rig.sim.world import World
 
-RIGHT, LEFT = Grip(TOWER_AZIMUTH + 72, 12, 0.3, 130), Grip(TOWER_AZIMUTH - 72, 12, 0.3, 130)
+PINCHES = tuple(Grip(TOWER_AZIMUTH + side * 72, 12, 0.3, 130) for side in (1, -1))
+"""For even and odd storeys: from the side on which each shows its ends."""
+PALMS = tuple(Grip(TOWER_AZIMUTH + side * 85, 5, 0.05, 130, roll=side * 80) for side in (1, -1))
 OUT_OF_SIGHT = 290
 CROOKED = Stack(slide=2.2, skew=1.5, drift=0.8, wander=1.8, gap=0.9)
 HANDFULS = 3
@@ -96,7 +98,7 @@ class Tower:
     def reach_past_tower(self) -> None:
         """Hold an arm in front of the tower for a moment and touch nothing."""
         with self._timeline.action():
-            path, away = self._reach(self._across(), self._rng.integers(2))
+            path, away = self._reach_across()
             self._stage.move(path, path.points[-1] + self._rng.normal(0, 6, 3), 0.8)
             self._stage.withdraw(path, away, 0.5)
 
@@ -143,17 +145,23 @@ class Tower:
     def _new_block(self, place: Place) -> Solid:
         return block(self._world.decor.blocks, self._rng, *self._slots[place])
 
+    def _enter(self, grip: Grip, height: float) -> tuple[Path, Array]:
+        """A hand about to come into view, and the place to which it will go back."""
+        away = bearing(grip.azimuth, 0) * OUT_OF_SIGHT + np.array([0, 0, height + 25])
+        return self._stage.reach_in(grip, away), away
+
     def _reach(self, to: Array, storey: int | np.integer) -> tuple[Path, Array]:
-        """Bring a hand in from the side on which that storey shows its ends."""
-        grip = LEFT if storey % 2 else RIGHT
-        away = bearing(grip.azimuth, 0) * OUT_OF_SIGHT + np.array([0, 0, to[2] + 25])
-        path = self._stage.reach_in(grip, away)
+        path, away = self._enter(PINCHES[storey % 2], to[2])
         self._stage.move(path, to, 0.4)
         return path, away
 
-    def _across(self) -> Array:
-        """Where fingertips are when the hand hides the middle of the tower."""
-        return bearing(TOWER_AZIMUTH, 0) * 90 + np.array([0, 0, 7.0 * len(self._layers)])
+    def _reach_across(self) -> tuple[Path, Array]:
+        """Hide the middle of the tower behind an open hand."""
+        grip, height = PALMS[self._rng.integers(2)], 7.0 * len(self._layers)
+        path, away = self._enter(grip, height)
+        to = bearing(TOWER_AZIMUTH, 0) * 90 - bearing(grip.azimuth, 0) * 120
+        self._stage.move(path, to + np.array([0, 0, height]), 0.55)
+        return path, away
 
     def _carry(self, solid: Solid, path: Path, held_at: Array) -> None:
         self._stage.show(self._resting, lambda t: [solid.moved(path.at(t) - held_at)])
@@ -161,11 +169,9 @@ class Tower:
     def _put(self, place: Place, falls: bool) -> None:
         solid = self._new_block(place)
         held_at = solid.centre + _outwards(solid, place) * 10
-        start = self._timeline.t
-        path, away = self._reach(held_at + np.array([0, 0, 12]), place[0])
-        arrived, self._timeline.t = self._timeline.t, start
+        path, away = self._enter(PINCHES[place[0] % 2], held_at[2])
         self._carry(solid, path, held_at)
-        self._timeline.t = arrived
+        self._stage.move(path, held_at + np.array([0, 0, 12]), 0.4)
         self._stage.move(path, held_at, 0.3)
         self._blocks[place] = solid
         if falls:
@@ -191,9 +197,8 @@ class Tower:
 
     def _knock(self, stump: int, behind_arm: bool = False) -> None:
         storey = int(self._rng.integers(stump, len(self._layers)))
-        path, away = self._reach(
-            self._across() if behind_arm else self._slots[storey, 1][0], storey
-        )
+        touched = self._slots[storey, 1][0]
+        path, away = self._reach_across() if behind_arm else self._reach(touched, storey)
         self._collapse(stump, path, away, linger=1.2 if behind_arm else 0.25)
 
     def _collapse(self, stump: int, path: Path, away: Array, linger: float = 0.25) -> None:

@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from rig.sim.decor import DICE_COLOURS
-from rig.sim.flights import free_spot
+from rig.sim.flights import Scripted, free_spot
 from rig.sim.people import Grip
 from rig.sim.render import Solid, die, rotation, top_face
 from rig.sim.render.arrays import Array
 from rig.sim.render.camera import bearing
+from rig.sim.render.dice import is_cocked
 from rig.sim.stage import Stage
 from rig.sim.timeline import Impossible
 from rig.sim.truth import TrueRoll
@@ -22,8 +23,6 @@ SEATS = (Grip(-15, 8, 0.55, 30), Grip(195, 8, 0.55, 30))
 OUT_OF_SIGHT, RELEASE = 230, 80
 """Distances from the middle of the tray."""
 COCKED_LEAN = (28, 42)
-FLAT = 0.985
-"""The cosine of the steepest top face that is not cocked."""
 
 
 class Tray:
@@ -104,7 +103,9 @@ class Tray:
             thrown.append(free_spot(solid, self._dice + thrown, self._rng))
         grip, away = self._seat()
         release = away * (RELEASE / OUT_OF_SIGHT, RELEASE / OUT_OF_SIGHT, 1)
-        flight = self._world.engine.throw(thrown, self._dice, release)
+        # Physics cannot be told to cock a die.
+        engine = Scripted(self._rng) if lean else self._world.engine
+        flight = engine.throw(thrown, self._dice, release)
         untouched = self._dice if len(flight.solids) == len(thrown) else []
         path = self._stage.reach_in(grip, away)
         self._stage.move(path, release, 0.3)
@@ -117,7 +118,7 @@ class Tray:
             untouched + flight.landed,
             self._colours + [colour] * len(thrown),
         )
-        cocked = any(np.abs(solid.turn[2]).max() < FLAT for solid in self._dice[-len(thrown) :])
+        cocked = any(is_cocked(solid) for solid in self._dice[-len(thrown) :])
         roll = TrueRoll(at_rest, tuple(values), colour, cocked)
         self._timeline.cue(partial(self._world.truth.rolls.append, roll))
         self._settle()

@@ -14,6 +14,8 @@ from rig.sim.render.skin import NORMALS, Face, Skin
 
 VALUES = (2, 5, 3, 4, 1, 6)
 """The value on each face; opposite faces add up to seven."""
+COCKED = 10
+"""In degrees from lying flat."""
 _DIAGONAL, _CORNERS = [(-1, -1), (1, 1)], [(-1, -1), (1, 1), (-1, 1), (1, -1)]
 PIPS = {
     1: [(0, 0)],
@@ -98,6 +100,10 @@ def top_face(solid: Solid) -> tuple[int, int]:
     """The number of a die's most upward face, and its value."""
     face = int(np.argmax(NORMALS @ solid.turn[2]))
     return face, VALUES[face]
+
+
+def is_cocked(solid: Solid) -> bool:
+    return bool(np.abs(solid.turn[2]).max() < np.cos(np.radians(COCKED)))
 
 
 def _pip_distance(look: DieLook, value: int) -> tuple[Array, float]:

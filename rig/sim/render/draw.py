@@ -57,7 +57,7 @@ def render(
     shrunk = cv2.resize(layer, camera.size, interpolation=cv2.INTER_AREA)
     cover = cv2.extractChannel(shrunk, 3)
     behind = cv2.multiply(picture, cv2.cvtColor(255 - cover, cv2.COLOR_GRAY2BGR), scale=1 / 255)
-    picture = cv2.add(behind, cv2.cvtColor(shrunk, cv2.COLOR_BGRA2BGR))
+    cv2.add(behind, cv2.cvtColor(shrunk, cv2.COLOR_BGRA2BGR), picture)
     ids, sides, nearness = (
         cv2.resize(labels, camera.size, interpolation=cv2.INTER_NEAREST_EXACT)
         for labels in (raster.ids, faces, raster.nearness)

@@ -62,7 +62,7 @@ def photograph(picture: Picture, effects: Effects, rng: np.random.Generator) -> 
     if effects.jpeg:
         coded = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, int(effects.jpeg)])[1]
         image = cv2.imdecode(coded, cv2.IMREAD_COLOR)
-    return image
+    return np.asarray(image, np.uint8)
 
 
 def sensor_noise(

@@ -45,7 +45,7 @@ def draw_ground(scene: Scene, camera: Camera) -> Picture:
 def cast_shadows(scene: Scene, camera: Camera, picture: Picture, hidden: Array) -> Picture:
     """Add the solids' shadows to a picture of the table, except where it is `hidden`."""
     if scene.ground is None:
-        return picture
+        return picture.copy()
     arriving, _ = _light(scene, replace(scene.ground, gloss=0), camera)
     share = cv2.transform(arriving, np.diag(1 / scene.daylight))
     kept = cv2.convertScaleAbs(np.sqrt(share), alpha=255)

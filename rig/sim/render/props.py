@@ -44,6 +44,7 @@ def hand(
     elevation: float = 20,
     *,
     curl: float = 0.4,
+    roll: float = 0,
     colour: Colour = (130, 160, 215),
     sleeve: Colour = (110, 70, 50),
 ) -> list[Solid]:
@@ -65,5 +66,5 @@ def hand(
             parts.append(rod(joint, following, 9.8 - 0.7 * number, flesh))
             joint = following
         tips.append(joint)
-    turn = rotation(azimuth, -elevation)
+    turn = rotation(azimuth, -elevation, roll)
     return [part.moved(turn @ (part.centre - tips[0]) + tip - part.centre, turn) for part in parts]

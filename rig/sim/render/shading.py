@@ -10,8 +10,10 @@ from rig.sim.render.surfaces import Surfaces
 
 REFLECTANCE = 0.04
 """Of plastic or varnish, seen square on."""
-OPEN_CROWDING, CLOSED_CROWDING = 0.06, 0.36
-"""What a flat wall feels of itself, and what the inside of a gap feels."""
+OPEN_CROWDING = 0.05
+"""What a flat wall feels of itself."""
+NEIGHBOURS, FAR_WALL = 2.2, 0.75
+"""How much each kind of crowding closes a surface off."""
 BOUNCE = 0.22
 
 
@@ -36,8 +38,8 @@ def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
 
     closed = np.zeros_like(gloss)
     if not alone and scene.occlusion:
-        crowd = crowding(near, seen.point, seen.normal)
-        closed = np.clip((crowd - OPEN_CROWDING) / (CLOSED_CROWDING - OPEN_CROWDING), 0, 1)
+        crowd, across = crowding(near, seen.point, seen.normal)
+        closed = np.clip((crowd - OPEN_CROWDING) * NEIGHBOURS + across * FAR_WALL, 0, 1)
         seam = seam * np.clip(crowd * 11 - 0.05, 0.1, 1)
     open_air = 1 - closed * scene.occlusion
 

@@ -17,8 +17,8 @@ TYPICAL_THROW = 14
 """How far a shadow on a solid usually is from its cause, which sets its blur."""
 VOXEL = 4.0
 MOST_VOXELS = 1_000_000
-REACH = 2.5
-"""In voxels: how far in front of a surface its surroundings are felt."""
+REACHES = (2.5, 7.0)
+"""In voxels: a surface feels its neighbours, and the far wall of a gap."""
 
 
 def lit_share(solids: Sequence[Solid], light: Light, point: Array, normal: Array) -> Array:
@@ -48,8 +48,8 @@ def lit_share(solids: Sequence[Solid], light: Light, point: Array, normal: Array
     return share
 
 
-def crowding(solids: Sequence[Solid], point: Array, normal: Array) -> Array:
-    """How much of the space in front of each point is filled, from 0 to 1."""
+def crowding(solids: Sequence[Solid], point: Array, normal: Array) -> list[Array]:
+    """How much of the space in front of each point is filled, from 0 to 1, at each reach."""
     corners = np.array([solid.corners for solid in solids])
     low, high = corners.min((0, 1)), corners.max((0, 1))
     voxel = max(VOXEL, float(np.prod(high - low + 40) / MOST_VOXELS) ** (1 / 3))
@@ -70,8 +70,13 @@ def crowding(solids: Sequence[Solid], point: Array, normal: Array) -> Array:
     taps = cv2.getGaussianKernel(7, 1.5, cv2.CV_32F)
     upwards = cv2.sepFilter2D(filled.reshape(nz, -1), -1, np.ones(1, np.float32), taps)
     slices = cv2.sepFilter2D(upwards.reshape(-1, nx), -1, taps, taps)
-    x, y, z = (point - column(low)) / voxel + normal * REACH
-    y, z = np.clip(y, 0, ny - 1), np.clip(z, 0, nz - 2)
+    cell = (point - column(low)) / voxel
+    return [_sample_slices(slices, ny, cell + normal * reach) for reach in REACHES]
+
+
+def _sample_slices(slices: Array, ny: int, cell: Array) -> Array:
+    """Interpolate a volume whose slices, `ny` rows each, are stacked into one image."""
+    x, y, z = cell[0], np.clip(cell[1], 0, ny - 1), np.clip(cell[2], 0, len(slices) // ny - 2)
     floor = np.floor(z)
     y += floor * ny
     below, above = sample(slices, x, y), sample(slices, x, y + ny)
