@@ -1,0 +1,90 @@
+"""Ways in which a table might play its scenes."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rig.games.diescraper import stationary
+from rig.games.diescraper.playtest.topple import ModelTower
+from rig.games.diescraper.points import points_left
+from rig.games.diescraper.state import KINDS, TRACKS, Kind, State
+from rig.games.diescraper.step import Step
+
+FILM: tuple[Kind, ...] = ("vertical", "horizontal", "stationary")
+WORTH_A_FIGHT = 4
+"""Fewer blocks to pull than this, and too many dice would be Setbacks."""
+RUNNING_LOW = 2
+
+
+class Strategy(NamedTuple):
+    about: str
+    scene: Callable[[State, ModelTower, random.Random], Kind]
+    rest: Callable[[State, random.Random], Step]
+    """How it ends a Stationary scene."""
+    good_enough: int = 4
+    """It stops spending points on a scene once it has rolled this, or nearly what it can use."""
+
+
+def _in_turn(state: State, tower: ModelTower, rng: random.Random) -> Kind:
+    return FILM[len(state.scenes) % len(FILM)]
+
+
+def _always(kind: Kind) -> Callable[[State, ModelTower, random.Random], Kind]:
+    return lambda state, tower, rng: kind
+
+
+def _can_fight(state: State, tower: ModelTower) -> bool:
+    return tower.pullable >= WORTH_A_FIGHT and points_left(state, "pain") >= RUNNING_LOW
+
+
+def _fight_then_rest(state: State, tower: ModelTower, rng: random.Random) -> Kind:
+    return "horizontal" if _can_fight(state, tower) else "stationary"
+
+
+def _climb_to_fight(state: State, tower: ModelTower, rng: random.Random) -> Kind:
+    scenes_left = state.rules.scenes - len(state.scenes)
+    if len(_open_setbacks(state)) >= scenes_left:
+        return "stationary"
+    if _can_fight(state, tower):
+        return "horizontal"
+    able = all(points_left(state, track) >= RUNNING_LOW for track in TRACKS)
+    enough = state.stock.unused >= WORTH_A_FIGHT and scenes_left > 1
+    return "vertical" if able and enough else "stationary"
+
+
+def _open_setbacks(state: State) -> list[Step]:
+    return [stationary.Resolve(card.id) for card in state.setbacks if not card.resolved]
+
+
+def _bank(state: State, rng: random.Random) -> Step:
+    return stationary.Bank() if state.stock.unused else stationary.Reinforce()
+
+
+def _mend_or_bank(state: State, rng: random.Random) -> Step:
+    return next(iter(_open_setbacks(state)), None) or _bank(state, rng)
+
+
+def _any_rest(state: State, rng: random.Random) -> Step:
+    regains = map(stationary.Regain, TRACKS)
+    return rng.choice(
+        [*_open_setbacks(state)[:1], stationary.Reinforce(), *regains, _bank(state, rng)]
+    )
+
+
+STRATEGIES = {
+    "film": Strategy("climbs, fights and rests in turn", _in_turn, _mend_or_bank),
+    "whim": Strategy(
+        "picks each scene and each rest at random",
+        lambda state, tower, rng: rng.choice(KINDS),
+        _any_rest,
+        good_enough=2,
+    ),
+    "banker": Strategy("rests and banks a block in every scene", _always("stationary"), _bank),
+    "raider": Strategy(
+        "fights until the tower is bare, then rests", _fight_then_rest, _mend_or_bank, good_enough=5
+    ),
+    "builder": Strategy(
+        "fights, and climbs when there is too little to pull", _climb_to_fight, _mend_or_bank
+    ),
+    "brawler": Strategy("fights in every scene", _always("horizontal"), _mend_or_bank),
+}

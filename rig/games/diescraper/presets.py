@@ -1,0 +1,9 @@
+"""House rules by difficulty. docs/playtest.md has the win rates that they were chosen by."""
+
+from rig.games.diescraper.state import HouseRules
+
+PRESETS: dict[str, HouseRules] = {
+    "easy": HouseRules(target=30),
+    "standard": HouseRules(target=40),
+    "hard": HouseRules(target=50),
+}

@@ -1,0 +1,98 @@
+"""Best-first expectimax, which stops when it has looked at so many positions."""
+
+from math import sqrt
+
+from rig.games.high_rise.bots.judge import Judge
+from rig.games.high_rise.bots.plans import plans
+from rig.games.high_rise.building import Building
+from rig.games.high_rise.odds import chance_to_beat
+from rig.games.high_rise.position import Position
+from rig.games.high_rise.state import GATEKEEPER_PHASES, Phase
+from rig.games.high_rise.step import Step
+
+PATIENCE = 0.99
+"""What is left of a win after one more turn, so that the Runner never dawdles for nothing."""
+CURIOSITY = 0.06
+"""How much worse than the best a move may look and still be worth a first close look."""
+
+
+class Node:
+    __slots__ = ("branches", "phase", "position", "visits", "worth")
+
+    def __init__(self, position: Position, phase: Phase, worth: float) -> None:
+        self.position = position
+        self.phase = phase
+        self.worth = worth
+        self.visits = 0
+        self.branches: list[Branch] = []
+
+
+class Branch:
+    """A move, and the positions that the dice may make of it."""
+
+    __slots__ = ("outcomes", "step", "visits", "worth")
+
+    def __init__(self, step: Step, outcomes: list[tuple[float, Node]]) -> None:
+        self.step = step
+        self.outcomes = outcomes
+        self.visits = 0
+        self.reckon()
+
+    def reckon(self) -> None:
+        self.worth = sum([chance * node.worth for chance, node in self.outcomes])
+
+
+class Search:
+    def __init__(self, building: Building, escape_dice: int, judge: Judge) -> None:
+        self._building = building
+        self._escape_dice = escape_dice
+        self._judge = judge
+        self.positions = 0
+
+    def branches(self, position: Position, phase: Phase, budget: int) -> list[Branch]:
+        """Each move worth a thought, with what it is worth to the Runner. All get a glance."""
+        root, limit = Node(position, phase, 0), self.positions + budget
+        self._deepen(root)
+        while self.positions < limit:
+            self._deepen(root)
+        return root.branches
+
+    def _glance(self, position: Position, phase: Phase) -> float:
+        self.positions += 1
+        worth = self._judge.worth
+        if phase == "ended":
+            return 1.0
+        if phase == "capturing":
+            escape = chance_to_beat(position.capture_strength(), self._escape_dice)
+            return min(worth(position, True), escape * worth(position.escaped(), True))
+        return worth(position, phase == "runner" or not position.patrols)
+
+    def _deepen(self, node: Node) -> None:
+        """Follow the likeliest good play to a position not yet opened, and open it."""
+        node.visits += 1
+        if node.phase == "ended" or (node.phase == "runner" and not node.position.turns_left):
+            self.positions += 1
+            return
+        sign = -1 if node.phase in GATEKEEPER_PHASES else 1
+        if node.branches:
+            branch = max(
+                node.branches, key=lambda b: sign * b.worth + CURIOSITY / sqrt(1 + b.visits)
+            )
+            branch.visits += 1
+            self._deepen(max(branch.outcomes, key=lambda o: o[0] / (1 + o[1].visits))[1])
+            branch.reckon()
+        else:
+            node.branches = self._open(node)
+        best = sign * max([sign * branch.worth for branch in node.branches])
+        node.worth = best * PATIENCE if node.phase == "runner" and best < 1 else best
+
+    def _open(self, node: Node) -> list[Branch]:
+        glance = self._glance
+        return [
+            Branch(
+                step, [(p, Node(after, then, glance(after, then))) for p, after, then in outcomes]
+            )
+            for step, outcomes in plans(
+                self._building, self._escape_dice, node.position, node.phase
+            )
+        ]

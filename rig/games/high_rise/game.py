@@ -1,0 +1,103 @@
+"""High-Rise as the table sees it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rig.games.contract import Command, DiceCall, Game, Move, Refused, Seat
+from rig.games.high_rise import gatekeeper, moves, runner, setup, view
+from rig.games.high_rise.bots.players import bot_move, suggested_layout
+from rig.games.high_rise.setup import new_game
+from rig.games.high_rise.state import SIDES, Setup, State
+from rig.games.high_rise.step import Step
+
+AnyStep = (
+    (setup.Deal | setup.Arrange | setup.Swap | setup.Post | setup.Ready | setup.Enter)
+    | (runner.Lower | runner.Run | runner.Climb | runner.ClimbRoll)
+    | (runner.Weaken | runner.WeakenRoll | runner.Hide | runner.Push | runner.Stop)
+    | (gatekeeper.March | gatekeeper.Reset)
+    | (gatekeeper.Capture | gatekeeper.HoldBack | gatekeeper.EscapeRoll)
+)
+
+
+class HighRise(Game[State]):
+    name = "high-rise"
+    title = "High-Rise"
+    credit = "High-Rise is by Brian Train (BTR Games, 2024)."
+    rules_version = 1
+    setup_type = Setup
+    command_type = AnyStep
+    endings = SIDES
+
+    def start(self, setup: Setup, rules_version: int = rules_version) -> State:
+        return new_game(setup)
+
+    def apply(self, state: State, command: Command) -> State:
+        step = _step(command)
+        step.check_timing(state)
+        return step.apply(state)
+
+    def moves(self, state: State) -> list[Move]:
+        steps = list(moves.choices(state))
+        if state.phase == "arranging" and (layout := suggested_layout(state)).apply(state) != state:
+            steps.append(layout)
+        return [moves.offer(state, step) for step in steps]
+
+    def ending(self, state: State) -> str | None:
+        return state.winner
+
+    def headline(self, state: State) -> str:
+        return f"{state.setup.runner.name} against {state.setup.gatekeeper.name}"
+
+    def chapter(self, state: State) -> str:
+        return f"Turn {state.turn}" if state.turn else "Set-up"
+
+    def tell(self, before: State, command: Command, after: State) -> str:
+        return _step(command).tell(before, after)
+
+    def corrections(self, before: State, command: Command) -> list[Move]:
+        return moves.corrections(before, command)
+
+    def view(self, state: State) -> dict[str, Any]:
+        return view.view(state)
+
+    def setup_help(self) -> dict[str, Any]:
+        return view.setup_help()
+
+    def dice_call(self, state: State) -> DiceCall | None:
+        def call(purpose: str, make: Callable[[Sequence[int]], Step], count: int = 1) -> DiceCall:
+            by_bot = state.player(state.side).bot is not None
+            seat = None if by_bot else SIDES.index(state.side)
+            return DiceCall(purpose, lambda dice, _: make(dice), count, seat=seat, by_bot=by_bot)
+
+        match state.phase:
+            case "dealing":
+                return call("the set-up", lambda dice: setup.Deal(tuple(dice)), setup.DICE)
+            case "climbing":
+                return call("the climb", lambda dice: runner.ClimbRoll(dice[0]))
+            case "weakening":
+                return call("the weakening", lambda dice: runner.WeakenRoll(dice[0]))
+            case "escaping":
+                count = state.setup.rules.escape_dice
+                return call("the escape", lambda dice: gatekeeper.EscapeRoll(tuple(dice)), count)
+        return None
+
+    def dice_in(self, command: Command) -> tuple[int, ...]:
+        return moves.dice_in(command)
+
+    def seats(self, state: State) -> list[Seat]:
+        players = ((seat, side.title(), state.player(side)) for seat, side in enumerate(SIDES))
+        return [
+            Seat(seat, role if player.name == role else f"{player.name} ({role})")
+            for seat, role, player in players
+            if not player.bot
+        ]
+
+    def bot_move(self, state: State) -> Command | None:
+        strength = state.player(state.side).bot
+        return bot_move(state, strength) if strength else None
+
+
+def _step(command: Command) -> Step:
+    if not isinstance(command, Step):
+        raise Refused("That is not a High-Rise command.")
+    return command

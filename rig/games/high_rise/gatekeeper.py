@@ -1,0 +1,100 @@
+"""The Gatekeeper's two options, and the Capture."""
+
+from msgspec.structs import replace
+
+from rig.games.contract import counted, require, require_face
+from rig.games.high_rise.building import Space, space_name
+from rig.games.high_rise.position import LOWEST_RATING, Patrol
+from rig.games.high_rise.state import State
+from rig.games.high_rise.step import Step, end_game, end_gatekeepers_turn, require_free
+
+
+class March(Step, frozen=True):
+    """G1. It may take more steps than it needs: a lower rating turns over to a higher one."""
+
+    patrol: str
+    to: Space
+    steps: int
+    phases = ("gatekeeper",)
+
+    def apply(self, state: State) -> State:
+        patrol = state.patrol(self.patrol)
+        require(patrol.rating > LOWEST_RATING, "A Patrol rated 1 cannot move until it is reset.")
+        walks = state.position.walks(state.building, patrol)
+        require(
+            1 <= self.steps <= len(walks),
+            f"A Patrol rated {patrol.rating} moves at least one space and at most {len(walks)}.",
+        )
+        require_free(state, self.to)
+        require(
+            walks[self.steps - 1] >> self.to & 1,
+            f"No way through empty spaces gets there in {counted(self.steps, 'step')}.",
+        )
+        return _after_option(state, patrol.moved(self.to, self.steps))
+
+    def tell(self, before: State, after: State) -> str:
+        rating = after.patrol(self.patrol).rating
+        return f"Patrol {self.patrol} moves to {space_name(self.to)}, now rated {rating}"
+
+
+class Reset(Step, frozen=True):
+    """G2."""
+
+    patrol: str
+    phases = ("gatekeeper",)
+
+    def apply(self, state: State) -> State:
+        return _after_option(state, state.patrol(self.patrol).turned_over())
+
+    def tell(self, before: State, after: State) -> str:
+        old, new = (state.patrol(self.patrol).rating for state in (before, after))
+        return f"Patrol {self.patrol} is reset from {old} to {new}"
+
+
+class Capture(Step, frozen=True):
+    phases = ("capturing",)
+
+    def apply(self, state: State) -> State:
+        return replace(state, phase="escaping")
+
+    def tell(self, before: State, after: State) -> str:
+        return f"The Gatekeeper announces a Capture of strength {after.position.capture_strength()}"
+
+
+class HoldBack(Step, frozen=True):
+    phases = ("capturing",)
+
+    def apply(self, state: State) -> State:
+        return end_gatekeepers_turn(state, state.position)
+
+    def tell(self, before: State, after: State) -> str:
+        return "The Gatekeeper holds back"
+
+
+class EscapeRoll(Step, frozen=True):
+    values: tuple[int, ...]
+    phases = ("escaping",)
+
+    def apply(self, state: State) -> State:
+        dice = state.setup.rules.escape_dice
+        require(len(self.values) == dice, f"An escape takes {dice} dice, not {len(self.values)}.")
+        for value in self.values:
+            require_face(value)
+        if sum(self.values) > state.position.capture_strength():
+            return end_gatekeepers_turn(state, state.position.escaped())
+        return end_game(state, state.position, "captured")
+
+    def tell(self, before: State, after: State) -> str:
+        thrown = " + ".join(map(str, self.values))
+        lost = counted(len(before.position.captors()), "Patrol")
+        result = "is captured" if after.cause == "captured" else f"shakes off {lost} for good"
+        return (
+            f"The Runner rolls {thrown} against {before.position.capture_strength()} and {result}"
+        )
+
+
+def _after_option(state: State, patrol: Patrol) -> State:
+    position = state.position.with_patrol(patrol)
+    if position.captors():
+        return replace(state, position=position, phase="capturing")
+    return end_gatekeepers_turn(state, position)

@@ -1,0 +1,97 @@
+"""What to do now, and the rule behind it: the board teaches the game as it is played."""
+
+from typing import NamedTuple
+
+from rig.games.contract import counted
+from rig.games.high_rise.building import TOP, level_of, space_name
+from rig.games.high_rise.setup import DICE, LOWEST_POST
+from rig.games.high_rise.state import State
+
+
+class Guide(NamedTuple):
+    title: str
+    text: str
+
+
+def guide(state: State) -> Guide:
+    position = state.position
+    match state.phase:
+        case "dealing":
+            return Guide(
+                f"Roll all {DICE} dice",
+                "Ten become the levels’ Passive ratings, and three become Patrols."
+                " Throw them together, or in handfuls.",
+            )
+        case "arranging":
+            return Guide(
+                "Set up the building",
+                "Tap two dice to swap them. Tap a Patrol, then a space on level"
+                f" {LOWEST_POST} or above, to post it. A Patrol’s 1 turns over to a 6.",
+            )
+        case "entering":
+            return Guide(
+                "Pick a way in",
+                f"Tap a space on level 1. The goal is the penthouse, level {TOP}’s Safe Room.",
+            )
+        case "runner":
+            return _runners_guide(state)
+        case "climbing":
+            rating = position.rating(level_of(state.aim))
+            return Guide(
+                f"Roll to beat {rating}",
+                f"A higher die reaches {space_name(state.aim)}. Any other wastes the turn.",
+            )
+        case "special":
+            return Guide(
+                "Another Special Action?",
+                "Spend as many as you like this turn, but keep one for the penthouse door.",
+            )
+        case "weakening":
+            return Guide(
+                f"Roll to weaken level {state.aim}",
+                f"Its rating of {position.rating(state.aim)} drops by the roll, but not below 1.",
+            )
+        case "gatekeeper":
+            return Guide(
+                "Move or reset a Patrol",
+                "Tap a Patrol. Each step costs it 1 rating, and a reset turns its die over."
+                " Patrols beside the Runner can attempt a Capture.",
+            )
+        case "capturing":
+            return Guide(
+                "Announce a Capture?",
+                "If the Runner escapes, the Patrols that took part leave the game.",
+            )
+        case "escaping":
+            dice = state.setup.rules.escape_dice
+            return Guide(
+                f"Roll to beat {position.capture_strength()}",
+                f"A higher total on {dice} {'die' if dice == 1 else 'dice'} is an escape.",
+            )
+    return _verdict(state)
+
+
+def _runners_guide(state: State) -> Guide:
+    if state.position.level == TOP:
+        return Guide("The penthouse is in reach", "Tap its door: one Special Action wins the game.")
+    if state.position.hidden:
+        return Guide(
+            "Safe, for now",
+            "No Capture reaches a Safe Room. To climb again, first run to a space on this level.",
+        )
+    return Guide(
+        "Climb, run or sabotage",
+        "Tap a space above to climb, or one on this level to run. Tap a level’s die to lower"
+        " it, or a Patrol to push it.",
+    )
+
+
+def _verdict(state: State) -> Guide:
+    text = {
+        "penthouse": f"The penthouse door opened on turn {state.turn}.",
+        "captured": f"The Runner was captured on level {state.position.level}.",
+        "locked-out": "The Runner has no Special Action left for the penthouse door.",
+        "out-of-time": f"Security held for all {counted(state.setup.rules.turns, 'turn')}.",
+    }
+    assert state.cause is not None, "an ended game has a cause"
+    return Guide(f"The {str(state.winner).title()} wins", text[state.cause])

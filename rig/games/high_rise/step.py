@@ -1,0 +1,60 @@
+"""What all of High-Rise's commands have in common, and how a turn passes."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rig.games.contract import Command, require
+from rig.games.high_rise.building import Space
+from rig.games.high_rise.position import Position
+from rig.games.high_rise.state import Cause, Phase, State
+
+WAITING_FOR: dict[Phase, str] = {
+    "dealing": "the thirteen dice have not been rolled",
+    "arranging": "the Gatekeeper is still setting up",
+    "entering": "the Runner has not picked a space on level 1",
+    "runner": "the Runner has an option to pick",
+    "climbing": "the climb has not been rolled",
+    "special": "the Runner is spending Special Actions",
+    "weakening": "the weakening die has not been rolled",
+    "gatekeeper": "the Gatekeeper has an option to pick",
+    "capturing": "the Gatekeeper may announce a Capture",
+    "escaping": "the Runner has not rolled to escape",
+    "ended": "the game is over",
+}
+
+
+class Step(Command, frozen=True):
+    phases: ClassVar[tuple[Phase, ...]]
+
+    def check_timing(self, state: State) -> None:
+        require(state.phase in self.phases, f"Not now: {WAITING_FOR[state.phase]}.")
+
+    def apply(self, state: State) -> State:
+        raise NotImplementedError
+
+    def tell(self, before: State, after: State) -> str:
+        raise NotImplementedError
+
+
+def require_free(state: State, space: Space) -> None:
+    building = state.building
+    require(space not in building.safe_rooms.values(), "That is a Safe Room.")
+    require(space in building.spaces, "The map has no such space.")
+    require(state.position.free(building) >> space & 1, "That space is taken.")
+
+
+def end_game(state: State, position: Position, cause: Cause) -> State:
+    return replace(state, position=position, phase="ended", cause=cause)
+
+
+def end_runners_turn(state: State, position: Position) -> State:
+    if position.patrols:
+        return replace(state, position=position, phase="gatekeeper")
+    return end_gatekeepers_turn(state, position)
+
+
+def end_gatekeepers_turn(state: State, position: Position) -> State:
+    if position.turns_left:
+        return replace(state, position=position, phase="runner")
+    return end_game(state, position, "out-of-time")

@@ -1,0 +1,1 @@
+"""Training for High-Rise's bots."""
