@@ -11,7 +11,7 @@ from rig.devices.signals import TiltSamples
 
 LEVEL_DEGREES = 0.5
 RESTLESS_G = 0.03
-PLATE_MM = 160
+FEET_APART_MM = 136
 CARD_MM = 0.3
 
 
@@ -43,6 +43,6 @@ def plate_slope(tilt: tuple[float, float], zero: tuple[float, float]) -> Slope:
     # An axis that points uphill reads positive, so the opposite edge is the low one.
     axis, rise = ("X", x) if abs(x) >= abs(y) else ("Y", y)
     edge = f"{'-' if rise > 0 else '+'}{axis}"
-    cards = max(1, round(abs(rise) * PLATE_MM / CARD_MM))
+    cards = max(1, round(abs(rise) * FEET_APART_MM / CARD_MM))
     step = f"Put about {cards} playing cards under its {edge} edge."
     return Slope(degrees, False, f"The plate slopes by {degrees:.1f}°. {step}")

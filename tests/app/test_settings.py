@@ -1,6 +1,10 @@
 import codecs
+import json
 import os
+import tomllib
+from pathlib import Path
 
+import msgspec
 import pytest
 
 from rig.app.settings import (
@@ -164,3 +168,10 @@ def test_the_service_keeps_its_data_where_systemd_says(monkeypatch, tmp_path):
     assert default_data_folder() == tmp_path / ".local/share/storeyteller"
     monkeypatch.setenv("STATE_DIRECTORY", "/var/lib/storeyteller")
     assert str(default_data_folder()) == "/var/lib/storeyteller"
+
+
+def test_the_manual_shows_every_setting_at_its_default(path):
+    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text("utf-8")
+    example = manual.split("```toml\n")[1].split("```")[0]
+    assert tomllib.loads(example) == json.loads(msgspec.json.encode(Settings()))
+    assert load(path, example) == Settings()

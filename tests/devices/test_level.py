@@ -19,7 +19,7 @@ def second_at(x_degrees, y_degrees, noise=0.008):
     ("x", "y", "advice"),
     [
         (0.1, -0.2, "The plate is level."),
-        (1.5, 0, "14 playing cards under its -X edge"),
+        (1.5, 0, "12 playing cards under its -X edge"),
         (0.2, -0.8, "under its +Y edge"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Checks and sums for the Raspberry Pi build, all of which run without a Pi."""
