@@ -1,0 +1,61 @@
+// Requests to the rig, and what the table is told when one fails.
+import { store, useEffect, useState } from "./ui.js";
+
+const RETRY_MILLISECONDS = [300, 1000, 2000, 4000];
+const PATIENCE_MILLISECONDS = 5000;
+
+export const toast = store(null);
+export const tell = (text) => toast.set({ text });
+
+// crypto.randomUUID does not exist on plain HTTP.
+export const newId = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
+
+export async function request(method, path, body) {
+  const cancel = new AbortController();
+  const timer = setTimeout(() => cancel.abort(), PATIENCE_MILLISECONDS);
+  try {
+    const response = await fetch(path, {
+      method,
+      signal: cancel.signal,
+      headers: body === undefined ? {} : { "Content-Type": "application/json" },
+      body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
+    });
+    if (response.status === 401) location.assign("/");
+    const answer = await response.json();
+    if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
+    return answer;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Resolves to the answer, or tells the table why not and resolves to null. */
+export async function attempt(method, path, body) {
+  // Only a request with an id is safe to send twice.
+  const waits = body?.id ? [...RETRY_MILLISECONDS] : [];
+  for (;;) {
+    try {
+      return await request(method, path, body);
+    } catch (error) {
+      if (error.status || !waits.length) {
+        tell(
+          error.status ? error.message : "The rig did not answer. Check the Wi-Fi, then try again.",
+        );
+        return null;
+      }
+      await new Promise((resolve) => setTimeout(resolve, waits.shift()));
+    }
+  }
+}
+
+/** The answer to a GET, fetched again whenever `inputs` change. Null until it comes. */
+export function useFetched(path, inputs = []) {
+  const [answer, setAnswer] = useState(null);
+  useEffect(() => {
+    let wanted = true;
+    attempt("GET", path).then((fetched) => wanted && fetched && setAnswer(fetched));
+    return () => (wanted = false);
+  }, [path, ...inputs]);
+  return answer;
+}

@@ -1,0 +1,65 @@
+// The GM's view of a game.
+import { Opener } from "../../parts/dialog.js";
+import { Mismatch, Questions } from "../../parts/questions.js";
+import { Offers } from "../../parts/rolls.js";
+import { html } from "../../ui.js";
+import { EditCharacter, EditNumbers, EditSetback } from "./edits.js";
+import { Character, Claims, castOf } from "./party.js";
+import { SetbackText, unresolved } from "./setbacks.js";
+import { Skyline, Stock } from "./skyscraper.js";
+import { Stage } from "./stage.js";
+import { Guide } from "./stakes.js";
+
+export function Board({ state, showLobby }) {
+  const { game, referee } = state;
+  const { view } = game;
+  return html`
+    <main class="diescraper" data-phase=${view.rebuild ? "building" : view.phase}>
+      <section class="site" aria-label="The tower">
+        <${Skyline} state=${state} />
+        <${Opener}
+          class="stock-button"
+          dialog=${(close) => html`<${EditNumbers} view=${view} close=${close} />`}
+        >
+          <${Stock} view=${view} />
+        <//>
+      </section>
+      <section class="stage" aria-label="The next step">
+        <${Questions} referee=${referee} />
+        <${Guide} view=${view} />
+        <${Stage} state=${state} showLobby=${showLobby} />
+        <${Offers} referee=${referee} />
+        <${Mismatch} referee=${referee} />
+      </section>
+      <section class="cast" aria-label="The PCs and their Setbacks">
+        <${Claims} game=${game} />
+        <div class="party">
+          ${castOf(view).map(
+            ({ pc, character }) => html`
+              <${Opener}
+                key=${pc}
+                class="character"
+                dialog=${(close) => html`<${EditCharacter} state=${state} pc=${pc} close=${close} />`}
+              >
+                <${Character} character=${character} />
+              <//>
+            `,
+          )}
+        </div>
+        <div class="cards">
+          ${unresolved(view).map(
+            (setback) => html`
+              <${Opener}
+                key=${setback.id}
+                class="card"
+                dialog=${(close) => html`<${EditSetback} setback=${setback} close=${close} />`}
+              >
+                <${SetbackText} setback=${setback} blank="Name this Setback" />
+              <//>
+            `,
+          )}
+        </div>
+      </section>
+    </main>
+  `;
+}

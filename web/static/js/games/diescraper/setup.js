@@ -1,0 +1,154 @@
+// Set-up: everything is filled in already, to accept or overwrite.
+import { Stepper, TextField, submitting } from "../../parts/fields.js";
+import { capital, html, useState } from "../../ui.js";
+import { TRACKS } from "./party.js";
+
+const pickOther = (suggestions, taken) => {
+  const free = suggestions.filter(({ name }) => !taken.some((other) => other.name === name));
+  return free[Math.floor(Math.random() * free.length)];
+};
+
+function evenSplit(party, rules) {
+  const share = (points, nth) => Math.floor((points + party.length - 1 - nth) / party.length);
+  return party.map((pc, nth) => ({
+    ...pc,
+    strain: share(rules.strain, nth),
+    pain: share(rules.pain, nth),
+  }));
+}
+
+function Recruit({ pc, nth, change, remove }) {
+  return html`
+    <div class="panel recruit" role="group" aria-label="PC ${nth + 1}">
+      <${TextField}
+        label="PC ${nth + 1}"
+        value=${pc.name}
+        longest=${60}
+        required
+        onChange=${(name) => change({ name })}
+      />
+      <${TextField}
+        label="Who are they?"
+        value=${pc.concept}
+        onChange=${(concept) => change({ concept })}
+      />
+      ${TRACKS.map(
+        (track) =>
+          html`<${Stepper}
+            label=${capital(track)}
+            value=${pc[track]}
+            onChange=${(value) => change({ [track]: value })}
+          />`,
+      )}
+      ${remove && html`<button type="button" class="bare" aria-label="Remove PC ${nth + 1}" onClick=${remove}>✕</button>`}
+    </div>
+  `;
+}
+
+function HouseRules({ help, rules, change }) {
+  const matches = (preset) => Object.entries(preset).every(([key, value]) => rules[key] === value);
+  return html`
+    <details class="panel">
+      <summary>House rules</summary>
+      <div class="row">
+        ${Object.entries(help.presets).map(
+          ([name, preset]) => html`
+            <button type="button" aria-pressed=${matches(preset)} onClick=${() => change(preset)}>
+              ${capital(name)}
+            </button>
+          `,
+        )}
+      </div>
+      <div class="house-rules">
+        ${help.house_rules.map(
+          ({ key, label, least, most }) => html`
+            <${Stepper}
+              label=${label}
+              least=${least}
+              most=${most}
+              value=${rules[key]}
+              onChange=${(value) => change({ [key]: value })}
+            />
+          `,
+        )}
+      </div>
+    </details>
+  `;
+}
+
+export function Setup({ help, start, back }) {
+  const [villain, setVillain] = useState(() => pickOther(help.masterminds, []));
+  const [rules, setRules] = useState(
+    Object.fromEntries(help.house_rules.map((rule) => [rule.key, rule.default])),
+  );
+  const withOneMore = (party) => evenSplit([...party, pickOther(help.heroes, party)], rules);
+  const [party, setParty] = useState(() => withOneMore(withOneMore([])));
+  const changeRules = (changes) => {
+    const next = { ...rules, ...changes };
+    setRules(next);
+    if (TRACKS.some((track) => next[track] !== rules[track])) setParty(evenSplit(party, next));
+  };
+  const uneven = TRACKS.map((track) => [track, party.reduce((sum, pc) => sum + pc[track], 0)])
+    .filter(([track, sum]) => sum !== rules[track])
+    .map(([track, sum]) => `${capital(track)} adds up to ${sum}, not ${rules[track]}.`);
+  const begin = () =>
+    start({ mastermind: villain.name, plot: villain.plot, characters: party, rules });
+  return html`
+    <form class="stack setup" onSubmit=${submitting(begin)}>
+      <div class="panel villain">
+        <${TextField}
+          label="The Mastermind"
+          value=${villain.name}
+          longest=${60}
+          onChange=${(name) => setVillain({ ...villain, name })}
+        />
+        <${TextField}
+          label="The plot"
+          value=${villain.plot}
+          onChange=${(plot) => setVillain({ ...villain, plot })}
+        />
+        <button
+          type="button"
+          data-repeats
+          onClick=${() => setVillain(pickOther(help.masterminds, [villain]))}
+        >
+          Another
+        </button>
+      </div>
+      ${party.map(
+        (pc, nth) => html`
+          <${Recruit}
+            pc=${pc}
+            nth=${nth}
+            change=${(changes) => setParty(party.map((old) => (old === pc ? { ...pc, ...changes } : old)))}
+            remove=${
+              party.length > 1 &&
+              (() =>
+                setParty(
+                  evenSplit(
+                    party.filter((old) => old !== pc),
+                    rules,
+                  ),
+                ))
+            }
+          />
+        `,
+      )}
+      <div class="row">
+        ${party.length < help.most_players && html`<button type="button" onClick=${() => setParty(withOneMore(party))}>Add a PC</button>`}
+        ${
+          uneven.length > 0 &&
+          html`<button type="button" onClick=${() => setParty(evenSplit(party, rules))}>
+              Split evenly
+            </button>
+            <span class="warning" role="status">${uneven.join(" ")}</span>`
+        }
+      </div>
+      <${HouseRules} help=${help} rules=${rules} change=${changeRules} />
+      <div class="row launch">
+        <button type="button" onClick=${back}>Back</button>
+        <button class="primary big">Start the game</button>
+      </div>
+    </form>
+  `;
+}

@@ -1,0 +1,82 @@
+// What is happening and what rides on it: the parts that every screen shows.
+import { Die } from "../../parts/die.js";
+import { capital, classes, html, range } from "../../ui.js";
+
+const FINALE = ["showdown", "shifting", "deciding", "striking", "ended"];
+
+export const inFinale = (view) => FINALE.includes(view.phase);
+export const percent = (chance) => {
+  const rounded = Math.round(chance * 100);
+  if (rounded === 0 && chance > 0) return "under 1%";
+  return rounded === 100 && chance < 1 ? "over 99%" : `${rounded}%`;
+};
+
+function kicker(view) {
+  const scene = view.scenes.at(-1);
+  if (view.phase === "ended") return "The end";
+  if (view.actions.length) return "The finale";
+  if (!scene) return view.plot;
+  if (!scene.outcome) return `Scene ${scene.number} · ${capital(scene.kind)}`;
+  const verdict = { success: "Success: ", setback: "Setback: " }[scene.outcome] ?? "";
+  return `Scene ${scene.number} · ${verdict}${scene.result}`;
+}
+
+export function Guide({ view }) {
+  const scene = view.scenes.at(-1);
+  const story = !scene?.outcome && !view.rebuild && scene?.story;
+  return html`
+    <div class="guide" aria-live="polite">
+      <p class=${classes("kicker", !view.actions.length && scene?.outcome)}>${kicker(view)}</p>
+      <h2 class=${view.ending}>${view.guide.step}</h2>
+      <p>${view.guide.detail}</p>
+      ${story && html`<p class="story"><b>${story.title}.</b> ${story.cue}</p>`}
+    </div>
+  `;
+}
+
+export function Total({ view }) {
+  const rolls = view.actions.filter((action) => action.roll);
+  return html`
+    <div class="total">
+      <p>
+        <b>${view.total}</b> of ${view.target}
+        ${!view.ending && html`<small>${percent(view.chance)} on the dice, if it stands</small>`}
+      </p>
+      <progress
+        max=${view.target}
+        value=${view.total}
+        aria-label="The total against the Target Number"
+      />
+      <span class="dice">${rolls.map((action) => html`<${Die} value=${action.roll} />`)}</span>
+    </div>
+  `;
+}
+
+export function Work({ view, countdown }) {
+  const { count, moved } = view.work;
+  return html`
+    <div class="work">
+      <div role="img" aria-label="${moved} of ${count} moved">
+        ${range(count).map((block) => html`<i class=${classes(block < moved && "moved")} />`)}
+      </div>
+      ${countdown !== null && html`<b class="countdown" role="timer">${countdown}</b>`}
+    </div>
+  `;
+}
+
+export function SceneDice({ view }) {
+  const scene = view.scenes.at(-1);
+  return html`
+    <div class="scene-dice">
+      ${scene.dice.map((die) => html`<${Die} value=${die.value} colour=${view.characters[die.pc]?.colour} />`)}
+    </div>
+  `;
+}
+
+/** For screens that only watch. */
+export function Stakes({ state }) {
+  const { view } = state.game;
+  if (inFinale(view)) return html`<${Total} view=${view} />`;
+  if (view.work) return html`<${Work} view=${view} countdown=${state.referee.countdown} />`;
+  return view.phase === "rolling" && html`<${SceneDice} view=${view} />`;
+}

@@ -1,0 +1,83 @@
+// The table's state, kept live, and the actions that change it.
+import { attempt, newId, request, tell } from "./api.js";
+import { store } from "./ui.js";
+
+const SILENCE_MILLISECONDS = 10000;
+const RECONNECT_MILLISECONDS = 1000;
+
+export const live = store(null);
+export const connected = store(true);
+
+let source;
+let timer;
+
+function show(state) {
+  const shown = live.get();
+  const sameRun = shown?.run === state.run;
+  if (sameRun && state.version <= shown.version) return;
+  if (state.notice && sameRun && state.notice.number !== shown.notice?.number)
+    tell(state.notice.text);
+  live.set(state);
+}
+
+function reconnectIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(connect, milliseconds);
+}
+
+// A sleeping tablet's stream dies with no error, so silence counts as one.
+function heard() {
+  connected.set(true);
+  reconnectIn(SILENCE_MILLISECONDS);
+}
+
+function connect() {
+  source?.close();
+  clearTimeout(timer);
+  // Browsers allow six connections to a host, so a hidden tab gives its one up.
+  if (document.hidden) return;
+  reconnectIn(SILENCE_MILLISECONDS);
+  source = new EventSource("/api/events");
+  source.onmessage = (event) => {
+    heard();
+    show(JSON.parse(event.data));
+  };
+  source.addEventListener("beat", heard);
+  source.addEventListener("bye", () => {
+    source.close();
+    reconnectIn(RECONNECT_MILLISECONDS / 4);
+  });
+  source.onerror = async () => {
+    source.close();
+    reconnectIn(RECONNECT_MILLISECONDS);
+    // When the rig is there but has no stream to spare, this keeps the screen current.
+    const state = await request("GET", "/api/state").catch(() => null);
+    connected.set(state !== null);
+    if (state) show(state);
+  };
+}
+
+export function start() {
+  document.addEventListener("visibilitychange", connect);
+  window.addEventListener("online", connect);
+  window.addEventListener("offline", () => connected.set(false));
+  connect();
+}
+
+/** An action that holds whatever has happened since the screen was drawn. True if it was done. */
+export async function act(type, details = {}) {
+  const action = { type, id: newId(), game: live.get().game?.id, ...details };
+  const state = await attempt("POST", "/api/actions", action);
+  if (state) show(state);
+  return state !== null;
+}
+
+/** An action that the rig refuses if the game has moved on from what this screen shows. */
+export const actOnShown = (type, details = {}) =>
+  act(type, { against: live.get().game.number, ...details });
+
+export const play = (command) => actOnShown("command", { command });
+export const edit = (command) => act("command", { command });
+
+export const movesOf = (game, ...types) =>
+  game.moves.filter((move) => types.includes(move.command.type));

@@ -1,0 +1,67 @@
+// Letting other screens in, and shutting them out.
+import { attempt, useFetched } from "../api.js";
+import { classes, html, useEffect, useState } from "../ui.js";
+import { Dialog } from "./dialog.js";
+
+const ROLES = { player: "A player’s phone", viewer: "A TV", gm: "Another GM screen" };
+
+export function Devices({ close }) {
+  const [role, setRole] = useState("player");
+  const [changes, setChanges] = useState(0);
+  const [invitation, setInvitation] = useState(null);
+  const devices = useFetched("/api/devices", [changes, role]);
+  const me = useFetched("/api/me");
+  useEffect(() => {
+    let wanted = true;
+    setInvitation(null);
+    attempt("POST", "/api/invitations", { role }).then((made) => wanted && setInvitation(made));
+    return () => (wanted = false);
+  }, [role, changes]);
+  const remove = async (device) => {
+    await attempt("DELETE", `/api/devices/${device.id}`);
+    setChanges(changes + 1);
+  };
+  return html`
+    <${Dialog} title="Add a screen" close=${close}>
+      <div class="row">
+        ${Object.entries(ROLES).map(
+          ([key, label]) => html`
+            <button
+              class=${classes(key === role && "primary")}
+              aria-pressed=${key === role}
+              onClick=${() => setRole(key)}
+            >
+              ${label}
+            </button>
+          `,
+        )}
+      </div>
+      <div class="invitation">
+        ${
+          invitation &&
+          html`
+            <img src=${invitation.qr} alt="A QR code that pairs the device" />
+            <div>
+              <p>Scan this, or open <b>${invitation.address}</b> and type:</p>
+              <p class="pin">${invitation.pin}</p>
+              <p class="quiet">It works for ${invitation.seconds / 60} minutes.</p>
+            </div>
+          `
+        }
+      </div>
+      <h3>Paired devices</h3>
+      ${devices?.map(
+        (device) => html`
+          <div class="listed" key=${device.id}>
+            <span>${device.name} <small>${ROLES[device.role]}</small></span>
+            ${
+              device.id === me?.id
+                ? html`<small>this one</small>`
+                : html`<button onClick=${() => remove(device)}>Remove</button>`
+            }
+          </div>
+        `,
+      )}
+    <//>
+  `;
+}

@@ -1,0 +1,66 @@
+// What the referee is unsure of.
+import { act } from "../live.js";
+import { classes, counted, html, useState } from "../ui.js";
+
+export function Questions({ referee }) {
+  const [question, ...waiting] = referee.questions;
+  if (!question) return null;
+  return html`
+    <section class="question" role="alert" key=${question.id}>
+      ${
+        question.has_picture &&
+        html`<img src="/api/questions/${question.id}/picture" alt="What the camera saw" />`
+      }
+      <div>
+        <h2>
+          ${question.text} ${waiting.length > 0 && html`<small>${waiting.length} more</small>`}
+        </h2>
+        <div class="row">
+          ${question.answers.map(
+            (answer, choice) => html`
+              <button
+                class=${classes(answer.likely && "primary")}
+                onClick=${() => act("answer", { question: question.id, choice })}
+              >
+                ${answer.label}
+              </button>
+            `,
+          )}
+        </div>
+      </div>
+    </section>
+  `;
+}
+
+function difference({ standing, blocks, storeys, game }) {
+  if (!standing) return "The camera sees no standing tower.";
+  const gaps = [
+    [blocks, game.blocks, "block"],
+    [storeys, game.storeys, "storey"],
+  ]
+    .filter(([seen, wanted]) => seen !== null && seen !== wanted)
+    .map(([seen, wanted, noun]) =>
+      counted(Math.abs(seen - wanted), `${seen > wanted ? "more" : "fewer"} ${noun}`),
+    );
+  return `The real tower has ${gaps.join(" and ")} than the game’s.`;
+}
+
+export function Mismatch({ referee }) {
+  const { mismatch } = referee;
+  const [kept, keep] = useState(null);
+  if (!mismatch) return null;
+  const { blocks, storeys } = mismatch.game;
+  const words = difference(mismatch);
+  if (kept === words) {
+    return html`<p class="mismatch">
+      Make the real tower ${blocks} blocks and ${storeys} storeys.
+    </p>`;
+  }
+  return html`
+    <div class="mismatch" role="status">
+      <span>${words}</span>
+      ${mismatch.blocks && html`<button onClick=${() => act("adopt-tower")}>Use the real one</button>`}
+      <button onClick=${() => keep(words)}>Keep the game’s</button>
+    </div>
+  `;
+}

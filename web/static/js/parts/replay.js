@@ -1,0 +1,40 @@
+import { request } from "../api.js";
+import { html, useEffect, useRef, useState } from "../ui.js";
+
+const SLOWDOWN = 4;
+const FROM_SECONDS = -1.5;
+const TO_SECONDS = 1.2;
+
+const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+/** Plays each new collapse once, slowly, over the screen. */
+export function Replay({ serial }) {
+  const [picture, setPicture] = useState(null);
+  const alreadySeen = useRef(serial);
+  useEffect(() => {
+    if (!serial || serial === alreadySeen.current) return undefined;
+    let wanted = true;
+    const show = async () => {
+      const all = await request("GET", `/api/replays/${serial}`);
+      // A frame stands until the next, so the one before the span opens it.
+      const frames = all.filter((f, i) => f.t <= TO_SECONDS && (all[i + 1]?.t ?? 0) > FROM_SECONDS);
+      for (const [index, frame] of frames.entries()) {
+        if (!wanted) return;
+        setPicture(frame.picture);
+        const until = frames[index + 1]?.t ?? frame.t + 0.4;
+        await pause((until - Math.max(frame.t, FROM_SECONDS)) * SLOWDOWN);
+      }
+    };
+    show()
+      .catch(() => {})
+      .finally(() => wanted && setPicture(null));
+    return () => {
+      wanted = false;
+      setPicture(null);
+    };
+  }, [serial]);
+  return (
+    picture &&
+    html`<div class="replay"><img src=${picture} alt="The collapse" /><b>Replay</b></div>`
+  );
+}

@@ -1,0 +1,17 @@
+import { html, useEffect, useRef } from "../ui.js";
+import { Dialog, Opener } from "./dialog.js";
+
+function Rules({ name, close }) {
+  const holder = useRef();
+  useEffect(() => {
+    fetch(`/rules/${name}`)
+      .then((response) => response.text())
+      .then((page) => new DOMParser().parseFromString(page, "text/html").querySelector("article"))
+      .catch(() => "The rules could not be fetched from the rig.")
+      .then((article) => holder.current?.replaceChildren(article));
+  }, [name]);
+  return html`<${Dialog} title="The rules" close=${close} wide><div ref=${holder} /><//>`;
+}
+
+export const RulesButton = ({ name }) =>
+  html`<${Opener} dialog=${(close) => html`<${Rules} name=${name} close=${close} />`}>Rules<//>`;

@@ -1,0 +1,65 @@
+import { attempt, useFetched } from "../api.js";
+import { capital, html, useState } from "../ui.js";
+import { Dialog, Opener } from "./dialog.js";
+
+function Choices({ game, changed, close }) {
+  const [doubting, setDoubting] = useState(false);
+  const remove = async () => (await attempt("DELETE", `/api/games/${game.id}`)) && changed();
+  return html`
+    <${Dialog} title=${game.headline} close=${close}>
+      <div class="row">
+        <a class="button" href="/recap/${game.id}">Recap</a>
+        <a class="button" href="/api/games/${game.id}/export">Export</a>
+        <button class="danger" onClick=${() => (doubting ? remove() : setDoubting(true))}>
+          ${doubting ? "Yes, delete it for good" : "Delete"}
+        </button>
+      </div>
+    <//>
+  `;
+}
+
+export function SavedGames({ catalogue, state, opened }) {
+  const [page, setPage] = useState(0);
+  const [changes, setChanges] = useState(0);
+  const changed = () => setChanges(changes + 1);
+  const saved = useFetched(`/api/games?page=${page}`, [changes, state.game?.id, !state.recovery]);
+  const resume = async (game) =>
+    (await attempt("POST", `/api/games/${game.id}/resume`)) && opened();
+  const upload = async ({ target }) => {
+    if (target.files.length && (await attempt("POST", "/api/imports", target.files[0]))) changed();
+    target.value = "";
+  };
+  const title = (game) => catalogue.find((entry) => entry.name === game.game)?.title;
+  return html`
+    <section class="stack">
+      <h2>Saved games</h2>
+      ${saved?.games.length === 0 && html`<p class="quiet">None yet. Every game saves itself as you play.</p>`}
+      ${saved?.games.map(
+        (game) => html`
+          <div class="listed" key=${game.id}>
+            <span>
+              <b>${game.headline}</b>
+              <small>
+                ${title(game)} · ${new Date(game.started).toLocaleDateString()} ·${" "}
+                ${game.ending ? capital(game.ending) : game.chapter}
+              </small>
+            </span>
+            <button onClick=${() => resume(game)}>${game.ending ? "Open" : "Resume"}</button>
+            <${Opener}
+              dialog=${(close) => html`<${Choices} game=${game} changed=${changed} close=${close} />`}
+            >
+              More
+            <//>
+          </div>
+        `,
+      )}
+      <div class="row">
+        ${page > 0 && html`<button onClick=${() => setPage(page - 1)}>Newer</button>`}
+        ${saved?.more && html`<button onClick=${() => setPage(page + 1)}>Older</button>`}
+        <label class="button file">
+          Import a game <input type="file" accept=".json,application/json" onChange=${upload} />
+        </label>
+      </div>
+    </section>
+  `;
+}

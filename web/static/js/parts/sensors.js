@@ -1,0 +1,58 @@
+import { act } from "../live.js";
+import { html } from "../ui.js";
+import { Dialog, Opener } from "./dialog.js";
+import { Switch } from "./fields.js";
+import { Still } from "./still.js";
+
+const NAMES = { dice: "Dice", tower: "Tower", tilt: "Tilt", buttons: "Buttons" };
+const MARKS = { ready: "●", waiting: "◐", offline: "✕", absent: "○" };
+const CAMERAS = ["dice", "tower"];
+
+const Lamp = ({ name, state }) =>
+  html`<span class="lamp ${state}"><i aria-hidden="true">${MARKS[state]}</i> ${NAMES[name]}</span>`;
+
+function Details({ state, close }) {
+  const sensors = Object.entries(state.sensors);
+  return html`
+    <${Dialog} title="Sensors" close=${close} wide>
+      <div class="sensor-list">
+        ${sensors.map(
+          ([name, sensor]) => html`
+            <div class="panel">
+              <h3><${Lamp} name=${name} state=${sensor.state} />: ${sensor.state}</h3>
+              <p>${sensor.advice}</p>
+              ${
+                CAMERAS.includes(name) &&
+                sensor.state !== "absent" &&
+                html`<${Still} path="/api/cameras/${name}" label="The ${name} camera" />`
+              }
+            </div>
+          `,
+        )}
+      </div>
+      <p class="quiet">Whatever a sensor would report can be tapped in instead.</p>
+      <${Switch}
+        label="Pause the sensors"
+        on=${state.paused}
+        onChange=${(paused) => act("pause", { paused })}
+      />
+    <//>
+  `;
+}
+
+export function SensorLamps({ state }) {
+  const present = Object.entries(state.sensors).filter(([, sensor]) => sensor.state !== "absent");
+  const spoken = present.map(([name, sensor]) => `${NAMES[name]} ${sensor.state}`).join(", ");
+  const lamps = present.length
+    ? present.map(([name, sensor]) => html`<${Lamp} name=${name} state=${sensor.state} />`)
+    : "No sensors";
+  return html`
+    <${Opener}
+      class="lamps"
+      aria-label=${state.paused ? "Sensors paused" : spoken || "No sensors"}
+      dialog=${(close) => html`<${Details} state=${state} close=${close} />`}
+    >
+      ${state.paused ? html`<span class="warning">Sensors paused</span>` : lamps}
+    <//>
+  `;
+}

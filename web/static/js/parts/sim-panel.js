@@ -1,0 +1,37 @@
+// Your hands on the simulated table, beside what its cameras see.
+import { attempt } from "../api.js";
+import { html, useState } from "../ui.js";
+import { Still } from "./still.js";
+
+const COLOURS = ["white", "red", "blue", "green", "yellow", "black"];
+
+export function SimPanel({ state }) {
+  const [colour, setColour] = useState(COLOURS[0]);
+  const wanted = state.referee?.call ? state.referee.call.count - state.referee.gathered.length : 1;
+  const { blocks = 21, storeys = 10 } = state.referee?.tower ?? {};
+  const button = (label, request) =>
+    html`<button onClick=${() => attempt("POST", "/api/sim", request)}>${label}</button>`;
+  return html`
+    <aside class="sim" aria-label="The simulated table">
+      <${Still} path="/api/cameras/tower" label="The simulated tower" milliseconds=${120} />
+      <${Still} path="/api/cameras/dice" label="The simulated tray" milliseconds=${120} />
+      <div class="row" data-repeats>
+        <b>Simulated table</b>
+        ${button(wanted > 1 ? `Roll ${wanted}` : "Roll", { type: "roll", count: wanted, colour })}
+        <select
+          aria-label="Dice colour"
+          value=${colour}
+          onChange=${(e) => setColour(e.target.value)}
+        >
+          ${COLOURS.map((name) => html`<option>${name}</option>`)}
+        </select>
+        ${button("Clear tray", { type: "clear-tray" })}
+        ${button("Add a block", { type: "add", new_storey: false })}
+        ${button("Add a storey", { type: "add", new_storey: true })}
+        ${button("Pull", { type: "pull" })} ${button("Bump", { type: "bump" })}
+        ${button("Topple", { type: "topple" })}
+        ${button(`Build ${blocks}/${storeys}`, { type: "rebuild", blocks, storeys })}
+      </div>
+    </aside>
+  `;
+}

@@ -1,0 +1,84 @@
+// The record of the game. Any line is corrected with one tap on it and one on the right answer.
+import { useFetched } from "../api.js";
+import { act, actOnShown, live } from "../live.js";
+import { counted, html, useState } from "../ui.js";
+import { Dialog, Opener } from "./dialog.js";
+
+const SOURCES = { "dice-camera": "seen", "tower-sensor": "seen", button: "button", bot: "bot" };
+const RECENT_LINES = 3;
+const MOST_LISTED = 8;
+
+function Correction({ entry, close }) {
+  const offered = useFetched(`/api/timeline/${entry}/corrections`, [live.use().game?.number]);
+  const [costly, setCostly] = useState(null);
+  const correct = async ({ command }, against) => {
+    if (await act("correct", { entry, command, against })) close();
+    else setCostly(null);
+  };
+  const choose = (option) =>
+    option.voids.length
+      ? setCostly({ ...option, against: offered.against })
+      : correct(option, offered.against);
+  const choices = () => html`
+    <p>The record says: <b>${offered.line.text}</b></p>
+    <div class="choices">
+      ${offered.options.map((o) => html`<button onClick=${() => choose(o)}>${o.label}</button>`)}
+    </div>
+  `;
+  const warning = ({ label, voids, against }) => html`
+    <p>With “${label}”, ${counted(voids.length, "later line")} would no longer fit:</p>
+    <ul class="voided">
+      ${voids.slice(0, MOST_LISTED).map((line) => html`<li>${line.chapter}: ${line.text}</li>`)}
+      ${voids.length > MOST_LISTED && html`<li>and ${voids.length - MOST_LISTED} more</li>`}
+    </ul>
+    <p class="quiet">Undo brings them back. To keep them, edit the numbers directly instead.</p>
+    <div class="row">
+      <button class="danger" onClick=${() => correct(costly, against)}>Correct it anyway</button>
+      <button onClick=${() => setCostly(null)}>Back</button>
+    </div>
+  `;
+  return html`
+    <${Dialog} title="What really happened?" close=${close}>
+      ${costly ? warning(costly) : offered && choices()}
+    <//>
+  `;
+}
+
+function Lines({ lines, chapters }) {
+  const [entry, setEntry] = useState(null);
+  return html`
+    ${lines.map(
+      (line, index) => html`
+        ${chapters && line.chapter !== lines[index - 1]?.chapter && html`<h3>${line.chapter}</h3>`}
+        <button class="line" key=${line.entry} onClick=${() => setEntry(line.entry)}>
+          <span>${line.text}</span>
+          <small>${line.corrected ? "corrected" : SOURCES[line.source]}</small>
+        </button>
+      `,
+    )}
+    ${entry && html`<${Correction} entry=${entry} close=${() => setEntry(null)} />`}
+  `;
+}
+
+function WholeTimeline({ game, close }) {
+  const lines = useFetched("/api/timeline", [game.number]);
+  return html`
+    <${Dialog} title="Timeline" close=${close}>
+      <p class="quiet">Newest first. Tap a line to correct it.</p>
+      ${lines && html`<${Lines} lines=${[...lines].reverse()} chapters />`}
+    <//>
+  `;
+}
+
+export function RecentLines({ game }) {
+  return html`
+    <footer class="recent">
+      <${Opener} dialog=${(close) => html`<${WholeTimeline} game=${game} close=${close} />`}>
+        Timeline
+      <//>
+      <div class="lines"><${Lines} lines=${game.timeline.slice(-RECENT_LINES).reverse()} /></div>
+      ${game.can_redo && html`<button onClick=${() => actOnShown("redo")}>Redo</button>`}
+      <button disabled=${!game.can_undo} onClick=${() => actOnShown("undo")}>Undo</button>
+    </footer>
+  `;
+}

@@ -1,0 +1,92 @@
+// The GM's tablet: the frame around whichever game is open.
+import { attempt } from "../api.js";
+import { useGameViews } from "../games.js";
+import { act } from "../live.js";
+import { Devices } from "../parts/devices.js";
+import { Dialog, Opener } from "../parts/dialog.js";
+import { Switch } from "../parts/fields.js";
+import { HintsSwitch } from "../parts/hints.js";
+import { RulesButton } from "../parts/rules.js";
+import { SensorLamps } from "../parts/sensors.js";
+import { SimPanel } from "../parts/sim-panel.js";
+import { RecentLines } from "../parts/timeline.js";
+import { html, useState } from "../ui.js";
+import { Lobby } from "./lobby.js";
+
+function Menu({ state, showLobby, close }) {
+  const leave = () => {
+    showLobby();
+    close();
+  };
+  return html`
+    <${Dialog} title="Menu" close=${close}>
+      <div class="choices">
+        <button onClick=${leave}>New and saved games</button>
+        <${Opener} dialog=${(done) => html`<${Devices} close=${done} />`}>Add a screen<//>
+        <a class="button" href="/tv">Table view</a>
+        ${state.game && html`<a class="button" href="/recap/${state.game.id}">Recap</a>`}
+      </div>
+      <${Switch}
+        label="Pause the sensors"
+        on=${state.paused}
+        onChange=${(paused) => act("pause", { paused })}
+      />
+      <${Switch}
+        label="Mute the buzzer and the TV"
+        on=${state.muted}
+        onChange=${(muted) => act("mute", { muted })}
+      />
+      <${HintsSwitch} />
+    <//>
+  `;
+}
+
+function Recovery({ recovery }) {
+  const answer = (restore) => attempt("POST", "/api/recovery", { restore });
+  return html`
+    <section class="question" role="alert">
+      <div>
+        <h2>The saved games’ file was damaged</h2>
+        <p>
+          It is set aside in the data
+          folder${recovery.set_aside && ` as ${recovery.set_aside}`}.${" "}
+          ${recovery.backup ? "Restore the newest automatic backup?" : "There was no backup yet."}
+        </p>
+        <div class="row">
+          ${recovery.backup && html`<button class="primary" onClick=${() => answer(true)}>Restore</button>`}
+          <button onClick=${() => answer(false)}>Start afresh</button>
+        </div>
+      </div>
+    </section>
+  `;
+}
+
+export function Screen({ state, simulated }) {
+  const [inLobby, setInLobby] = useState(false);
+  const game = inLobby ? null : state.game;
+  const views = useGameViews(game?.name);
+  const showLobby = () => setInLobby(true);
+  return html`
+    <div class="gm">
+      <header class="bar">
+        <h1>${game ? game.headline : "Storeyteller"}</h1>
+        ${views?.Progress && html`<${views.Progress} state=${state} />`}
+        <${SensorLamps} state=${state} />
+        ${game && html`<${RulesButton} name=${game.name} />`}
+        <${Opener}
+          dialog=${(close) => html`<${Menu} state=${state} showLobby=${showLobby} close=${close} />`}
+        >
+          Menu
+        <//>
+      </header>
+      ${state.recovery && html`<${Recovery} recovery=${state.recovery} />`}
+      ${
+        game
+          ? views && html`<${views.Board} key=${game.id} state=${state} showLobby=${showLobby} />`
+          : html`<${Lobby} state=${state} opened=${() => setInLobby(false)} />`
+      }
+      ${game && html`<${RecentLines} game=${game} />`}
+      ${simulated && html`<${SimPanel} state=${state} />`}
+    </div>
+  `;
+}
