@@ -151,6 +151,7 @@ class Game(ABC, Generic[StateT]):
     setup_type: type[Value]
     command_type: Any
     """The union of the game's commands."""
+    blurb: str
     credit: str
     endings: tuple[str, ...]
     tower: TowerRules[StateT] | None = None

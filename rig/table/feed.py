@@ -22,7 +22,9 @@ class Snapshot:
     json: bytes = b"{}"
     light: Light = "ready"
     audible: Cue | None = None
-    chapter: str = ""
+    wants_dice: bool = False
+    calm: bool = True
+    """Whether the game could do without its cameras for a few seconds."""
 
 
 class Feed:

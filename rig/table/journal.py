@@ -61,6 +61,11 @@ class Journal:
             self._db.close()
             raise
 
+    @property
+    def changes(self) -> int:
+        """Grows with every write."""
+        return self._db.total_changes
+
     def close(self) -> None:
         self._db.close()
 

@@ -29,7 +29,13 @@ class Library:
 
     def catalogue(self) -> list[dict[str, Any]]:
         return [
-            {"name": g.name, "title": g.title, "credit": g.credit, "setup": g.setup_help()}
+            {
+                "name": g.name,
+                "title": g.title,
+                "blurb": g.blurb,
+                "credit": g.credit,
+                "setup": g.setup_help(),
+            }
             for g in GAMES.values()
         ]
 

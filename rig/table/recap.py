@@ -29,6 +29,11 @@ class Recap:
     faces: dict[int, int]
     """How often each face was rolled."""
 
+    @property
+    def average(self) -> float:
+        rolled = sum(self.faces.values())
+        return sum(face * times for face, times in self.faces.items()) / rolled if rolled else 0
+
 
 def recap(record: Record) -> Recap:
     game = record.game

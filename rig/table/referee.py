@@ -23,7 +23,7 @@ class Referee:
         self.questions = Questions()
         self.dice = DiceReferee(play, self.questions, clock)
         rules = play.game.tower
-        self.tower = rules and TowerReferee(play, rules, sight, self.questions, clock)
+        self.tower = TowerReferee(play, rules, sight, self.questions, clock) if rules else None
         self._rng = rng
 
     def observe(self, event: TableEvent) -> None:
@@ -99,6 +99,14 @@ class Referee:
     @property
     def seconds_to_stand(self) -> int | None:
         return self.tower.seconds_left if self.tower else None
+
+    @property
+    def wants_dice(self) -> bool:
+        return self.dice.call is not None or self.dice.learning is not None
+
+    @property
+    def calm(self) -> bool:
+        return not self.wants_dice and (self.tower is None or self.tower.stage == "standing")
 
     @property
     def due(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 
 from rig.table.feed import Cue, Feed, Light, Snapshot
+from rig.table.play import new_id
 from rig.table.record import Record
 from rig.table.referee import Referee
 from rig.table.timeline import timeline
@@ -33,6 +34,8 @@ class Notice:
 
 @dataclass
 class Scoreboard:
+    run: str = field(default_factory=new_id)
+    """Versions count from 1 again after a restart. This tells screens that there was one."""
     feed: Feed = field(default_factory=Feed)
     sight: TowerSight = field(default_factory=TowerSight)
     sensors: dict[SensorName, Sensor] = field(default_factory=dict)
@@ -54,6 +57,7 @@ class Scoreboard:
     def publish(self, referee: Referee | None) -> None:
         version = self.feed.latest.version + 1
         shown = {
+            "run": self.run,
             "version": version,
             "game": referee and self._game_json(referee.play.record),
             "referee": referee and referee.view(),
@@ -73,7 +77,8 @@ class Scoreboard:
                 msgspec.json.encode(shown),
                 self._light(referee),
                 None if self.muted else self.cue,
-                referee.play.game.chapter(referee.play.state) if referee else "",
+                wants_dice=referee is not None and referee.wants_dice and not self.paused,
+                calm=referee is None or referee.calm,
             )
         )
 

@@ -54,8 +54,10 @@ class Table:
 
     def open(self, record: Record | None) -> None:
         with self.changing():
-            play = record and Play(record, self.journal)
-            self._referee = play and Referee(play, self.board.sight, self._clock, self._rng)
+            self._referee = None
+            if record:
+                play = Play(record, self.journal)
+                self._referee = Referee(play, self.board.sight, self._clock, self._rng)
             self.board.replay = None
 
     @contextmanager
@@ -111,6 +113,11 @@ class Table:
                 self.board.sensors[name] = sensor
                 if name == "tower":
                     self.board.sight.watched = sensor.state in ("ready", "waiting")
+
+    def forget_tower(self) -> None:
+        """The camera has been changed, so nothing that it saw holds any more."""
+        with self.changing():
+            self.board.sight.reading, self.board.sight.hands = None, False
 
     def tick(self) -> None:
         """Let time pass: countdowns run out, offers lapse and bots take their turns."""

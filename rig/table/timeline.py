@@ -36,6 +36,7 @@ def _line(record: Record, played: Played) -> dict[str, Any]:
         "entry": played.entry.number,
         "chapter": record.game.chapter(played.after),
         "text": record.tell(played),
+        "dice": record.game.dice_in(played.command),
         "source": played.entry.source,
         "corrected": played.entry.kind == "correction",
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from rig.games.contract import Command, Shape, TowerRules
+from rig.games.contract import Command, Shape, TowerRules, TowerStage
 from rig.table.errors import Refused
 from rig.table.play import Play, Stamp
 from rig.table.questions import Answer, Question, Questions
@@ -50,7 +50,7 @@ class TowerReferee:
         self._trusted = True
         self._countdown = None
         wanted = self._rules.shape(self._play.state).storeys
-        stump = self._stage == "rebuilding" and (reading.storeys or wanted) < wanted
+        stump = self.stage == "rebuilding" and (reading.storeys or wanted) < wanted
         if stump or not reading.standing:
             self._been_down = True
 
@@ -80,7 +80,7 @@ class TowerReferee:
         shape = self._sight.shape
         if shape is None:
             raise Refused("The camera has no sure reading of the tower. Enter its numbers by hand.")
-        if self._stage == "moving" and self._sighting_fits(shape):
+        if self.stage == "moving" and self._sighting_fits(shape):
             self._trusted = True
         else:
             self._play.submit(self._rules.adopt(shape), stamp)
@@ -88,7 +88,7 @@ class TowerReferee:
     def follow(self, acting: bool) -> None:
         """Catch up with the game, then act on the reading if it means something now."""
         self._note_entries()
-        if self._stage in ("standing", "moving"):
+        if self.stage in ("standing", "moving"):
             if self._sight.storeys is not None and not self._asking:
                 self._been_down = False
         else:
@@ -106,21 +106,21 @@ class TowerReferee:
             self._play.submit(command, Stamp("tower-sensor"))
 
     @property
+    def stage(self) -> TowerStage:
+        return self._rules.stage(self._play.state)
+
+    @property
     def seconds_left(self) -> int | None:
         countdown = self._countdown
         return max(0, math.ceil(countdown.ends - self._clock())) if countdown else None
 
     def view(self) -> dict[str, Any]:
         return {
-            "tower": {**self._rules.shape(self._play.state)._asdict(), "stage": self._stage},
+            "tower": {**self._rules.shape(self._play.state)._asdict(), "stage": self.stage},
             "countdown": self.seconds_left,
             "done": self.done_command(),
             "mismatch": self._mismatch(),
         }
-
-    @property
-    def _stage(self) -> str:
-        return self._rules.stage(self._play.state)
 
     @property
     def _asking(self) -> bool:
@@ -165,7 +165,7 @@ class TowerReferee:
 
     def _act_on_sight(self) -> None:
         seen = self._sight.shape
-        waiting_for_fall = self._stage == "rebuilding" and not self._been_down
+        waiting_for_fall = self.stage == "rebuilding" and not self._been_down
         if seen is None or not self._trusted or self._asking or waiting_for_fall:
             self._countdown = None
             return
@@ -202,13 +202,13 @@ class TowerReferee:
     def _mismatch(self) -> dict[str, Any] | None:
         """How the real tower differs from the game's, when nothing in play accounts for it."""
         seen, shape = self._sight.steady, self._sight.shape
-        if seen is None or self._asking or self._stage not in ("standing", "moving"):
+        if seen is None or self._asking or self.stage not in ("standing", "moving"):
             return None
-        if self._stage == "moving" and shape is None and seen.standing:
+        if self.stage == "moving" and shape is None and seen.standing:
             return None
         game = self._rules.shape(self._play.state)
         if shape:
-            differs = (self._less_drift(shape) if self._stage == "moving" else shape) != game
+            differs = (self._less_drift(shape) if self.stage == "moving" else shape) != game
         else:
             differs = not seen.standing or seen.storeys not in (None, game.storeys)
         if not differs:

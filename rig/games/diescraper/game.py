@@ -27,6 +27,7 @@ AnyStep = (
 class DieScraper(Game[State]):
     name = "diescraper"
     title = "DieScraper"
+    blurb = "An action-film roleplaying game for a GM, one to four players, a tower and dice."
     credit = "DieScraper is by Michael Duxbury (2018)."
     rules_version = 1
     setup_type = Setup

@@ -14,13 +14,18 @@ from rig.games.diescraper.state import HouseRules, Scene, Setback, State
 def view(state: State) -> dict[str, Any]:
     climbing = state.work and state.scene.kind == "vertical" and not scenes.work_is_doomed(state)
     dice_left = state.stock.pool + (state.phase in ("shifting", "deciding", "striking"))
+    need = state.target - state.total
     return {
         **asdict(state),
         "guide": guide(state),
         "scenes": [{**asdict(scene), "story": _prompt(scene)} for scene in state.scenes],
         "setbacks": [{**asdict(card), "ideas": _ideas(state, card)} for card in state.setbacks],
         "target": state.target,
-        "chance": float(victory_chance(dice_left, state.target - state.total)),
+        "chance": float(victory_chance(dice_left, need)),
+        "chance_after": {
+            "bank": float(victory_chance(dice_left + 1, need)),
+            "resolve": float(victory_chance(dice_left, need - state.rules.setback_penalty)),
+        },
         "tower_down": falls.is_down(state),
         "goal_storeys": scenes.storeys_to_reach(state) if climbing else None,
         "blueprint": blueprint(*state.stock.shape),
@@ -31,6 +36,7 @@ def setup_help() -> dict[str, Any]:
     defaults = asdict(HouseRules())
     return {
         "most_players": MOST_PLAYERS,
+        "presets": {},
         "masterminds": [{"name": name, "plot": plot} for name, plot in story.MASTERMINDS],
         "heroes": [{"name": name, "concept": concept} for name, concept in story.HEROES],
         "house_rules": [

@@ -1,0 +1,127 @@
+"""The one place where the parts of a rig are put together."""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import cv2
+
+from rig.app.bundled import bundled
+from rig.app.network import host_names, lan_address
+from rig.app.parts import Parts
+from rig.app.sensing import Job, Sensing
+from rig.app.workers import Workers
+from rig.devices.signals import Clock
+from rig.server.app import create_app
+from rig.server.pairing import Pairings
+from rig.server.services import Services
+from rig.table.album import Album
+from rig.table.backups import Backups
+from rig.table.library import Library
+from rig.table.scoreboard import Sensor
+from rig.table.table import Table
+
+DEVICE_REST_SECONDS = 0.03
+
+
+class Rig:
+    """Either `step` it on media time, or `run_devices` in threads and `tick` it."""
+
+    def __init__(
+        self,
+        folder: Path,
+        make_parts: Callable[[], Parts] = Parts,
+        clock: Clock = time.monotonic,
+        *,
+        simulate: Callable[[Any], None] | None = None,
+        rng: random.Random | None = None,
+    ) -> None:
+        # OpenCV's own threads would spin against the device threads, for no gain on small pictures.
+        cv2.setNumThreads(1)
+        self.folder = folder
+        self.clock = clock
+        self.backups = Backups(folder)
+        self._device_threads: Workers | None = None
+        self._wiring = threading.RLock()
+        with ExitStack() as opened:
+            journal = opened.enter_context(closing(self.backups.open_journal()))
+            self.pairings = opened.enter_context(closing(Pairings(folder)))
+            self.table = Table(journal, Album(folder / "replays"), clock, rng)
+            self.library = Library(self.table, self.backups)
+            self.sensing = self._sense(make_parts())
+            self._opened = opened.pop_all()
+        self.services = Services(
+            self.table,
+            self.library,
+            self.pairings,
+            instruments=self,
+            web_folder=bundled("web"),
+            simulate=simulate,
+            lan_address=lan_address,
+            host_names=host_names(),
+        )
+        self.app = create_app(self.services)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._unplug()
+        self.services.streams.end_all(self.table.feed)
+        with self.table.lock:
+            self._opened.close()
+
+    def step(self) -> None:
+        for job in self.sensing.jobs:
+            job.step()
+        self.tick()
+
+    def tick(self) -> None:
+        self.sensing.tick()
+        self.table.tick()
+
+    def run_devices(self) -> None:
+        with self._wiring:
+            self._device_threads = Workers()
+            for job in self.sensing.jobs:
+                name, failed = " and ".join(job.sensors), partial(self._report_failure, job)
+                self._device_threads.start(name, job.step, DEVICE_REST_SECONDS, failed)
+
+    def rewire(self, make_parts: Callable[[], Parts]) -> None:
+        """Swap every device for a new one. The old ones are let go first: a camera opens once."""
+        with self._wiring:
+            was_running = self._device_threads is not None
+            self._unplug()
+            self.table.forget_tower()
+            self.sensing = self._sense(make_parts())
+            if was_running:
+                self.run_devices()
+
+    def still(self, camera: str) -> bytes | None:
+        return self.sensing.still(camera)
+
+    def wobble(self) -> list[float]:
+        return self.sensing.wobble()
+
+    def _sense(self, parts: Parts) -> Sensing:
+        return Sensing(parts, self.table, self.clock, self.pairings.open_door)
+
+    def _unplug(self) -> None:
+        with self._wiring:
+            if self._device_threads:
+                self._device_threads.stop()
+                self._device_threads = None
+            self.sensing.parts.close()
+
+    def _report_failure(self, job: Job, error: Exception) -> None:
+        advice = f"The rig could not read it ({error}). Play by tapping; it will keep trying."
+        for name in job.sensors:
+            self.table.report(name, Sensor("offline", advice))

@@ -1,0 +1,31 @@
+"""The names and address by which other devices reach this machine."""
+
+import ipaddress
+import socket
+
+import ifaddr
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+LOCAL_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".fritz.box")
+PHYSICAL = ("wl", "en", "eth")
+"""How Wi-Fi and Ethernet adapters are named, unlike containers' bridges and VPNs."""
+
+
+def host_names() -> frozenset[str]:
+    own = socket.gethostname().lower()
+    names = {own, own.partition(".")[0], "storeyteller"}
+    return frozenset({"localhost", *(name + domain for name in names for domain in LOCAL_DOMAINS)})
+
+
+def lan_address() -> str | None:
+    adapters = sorted(ifaddr.get_adapters(), key=lambda a: not a.name.startswith(PHYSICAL))
+    addresses = (
+        ipaddress.ip_address(ip.ip) for a in adapters for ip in a.ips if isinstance(ip.ip, str)
+    )
+    return next((str(a) for a in addresses if not (a.is_loopback or a.is_link_local)), None)
+
+
+def addresses_to_open(host: str, port: int) -> list[str]:
+    """Where a browser finds a server bound to `host`. The last is the one for other devices."""
+    names = ["localhost", lan_address()] if host in EVERY_ADDRESS else [host]
+    return [f"http://[{n}]:{port}" if ":" in n else f"http://{n}:{port}" for n in names if n]

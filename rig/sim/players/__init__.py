@@ -1,0 +1,6 @@
+"""Simulated players. They touch the simulated table and use the public API, as people would."""
+
+from rig.sim.players.diescraper import DieScraperPlayers
+from rig.sim.players.group import Group
+
+PLAYERS: dict[str, type[Group]] = {"diescraper": DieScraperPlayers}

@@ -1,0 +1,192 @@
+"""What any group of simulated players does: wait, throw, tap, and tell the rig when it is wrong."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from itertools import count
+from typing import Any, Protocol
+
+from rig.sim.players.audit import EARLY_FALL_SECONDS, Audit, Score
+from rig.sim.table import SimTable
+
+PATIENCE_SECONDS = 4.0
+"""How long people wait for the rig, once the table is still, before they tap."""
+MOST_TURNS = 2000
+TRAY_ROOM = 20
+
+
+class RigAccess(Protocol):
+    def step(self) -> None:
+        """Let one frame's worth of time pass."""
+
+    def state(self) -> Any:
+        """What `GET /api/state` returns."""
+
+    def request(self, method: str, path: str, body: Any = None) -> tuple[int, Any]: ...
+
+
+class Stuck(Exception):
+    """The rig refused something that the players were sure of, or the game will not end."""
+
+
+class Group(ABC):
+    game_name: str
+
+    def __init__(
+        self,
+        sim: SimTable,
+        rig: RigAccess,
+        seed: int,
+        narrate: Callable[[str, str], None] = lambda _text, _source: None,
+    ) -> None:
+        self.sim = sim
+        self.rig = rig
+        self.rng = random.Random(seed)
+        self.audit = Audit(sim)
+        self.score = self.audit.score
+        self._narrate = narrate
+        self._ids = count(1)
+        self._last_line = 0
+        self._tower_was_up = False
+
+    @abstractmethod
+    def setup(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def take_turn(self) -> None:
+        """Do the next thing that the game calls for."""
+
+    @property
+    def state(self) -> Any:
+        return self.rig.state()
+
+    @property
+    def game(self) -> Any:
+        return self.state["game"]
+
+    @property
+    def view(self) -> Any:
+        return self.game["view"]
+
+    @property
+    def referee(self) -> Any:
+        return self.state["referee"]
+
+    def play_game(self) -> Score:
+        self._post("/api/games", {"game": self.game_name, "setup": self.setup()})
+        self.wait(1.5)
+        for _ in range(MOST_TURNS):
+            if self.game["ending"]:
+                self.score.ending = self.game["ending"]
+                return self.score
+            self.take_turn()
+        raise Stuck(f"The game did not end in {MOST_TURNS} turns.")
+
+    def commands(self, kind: str) -> list[dict[str, Any]]:
+        return [move["command"] for move in self.game["moves"] if move["command"]["type"] == kind]
+
+    def act(self, kind: str, /, **details: Any) -> None:
+        self._post("/api/actions", {"type": kind, "id": f"tap-{next(self._ids)}", **details})
+        self._read_timeline()
+
+    def play(self, kind: str, /, **details: Any) -> None:
+        self.play_command({"type": kind, **details})
+
+    def play_command(self, command: dict[str, Any]) -> None:
+        self.act("command", command=command, against=self.game["number"])
+
+    def wait(self, seconds: float) -> None:
+        self.wait_for(lambda: False, seconds)
+
+    def wait_for(self, happened: Callable[[], object], patience: float = PATIENCE_SECONDS) -> bool:
+        """Lets the table come to rest, then waits a while longer if need be."""
+        while self.sim.busy:
+            self._step()
+        until = self.sim.now + patience
+        while not happened() and self.sim.now < until:
+            self._step()
+        return bool(happened())
+
+    def throw(self, dice: int = 1, colour: str | None = None) -> tuple[int, ...]:
+        """Throws into the tray, without waiting to see what the rig makes of it."""
+        if len(self.sim.truth.tray) + dice > TRAY_ROOM:
+            self.sim.clear_tray()
+        values = tuple(self.sim.roll(count=dice, colour=colour))
+        self.audit.thrown(values)
+        return values
+
+    def roll_for_game(self, colour: str | None = None) -> None:
+        """Throws what the game is waiting for, and sees that it is recorded."""
+        call = self.referee["call"]
+        entries, misreads = self.game["number"], self.score.misreads
+        values = self.throw(call["count"], colour)
+        self.wait_for(lambda: self.game["number"] > entries or self._questions("die"))
+        self.answer_about_dice(values)
+        if self.game["number"] == entries or self.score.misreads > misreads:
+            self.score.missed += self.game["number"] == entries
+            self.act("restart-roll")
+            self.act("enter-roll", values=values)
+
+    def answer(self, question: Any, label: str) -> None:
+        self.score.questions += 1
+        self._narrate(f"{question['text']} {label}", "question")
+        labels = [answer["label"] for answer in question["answers"]]
+        choice = next(nth for nth, other in enumerate(labels) if other.startswith(label))
+        self.act("answer", question=question["id"], choice=choice)
+
+    def misread(self, what: str) -> None:
+        self.score.misreads += 1
+        self._narrate(f"Misread: {what}", "audit")
+
+    def _questions(self, kind: str) -> list[Any]:
+        return [question for question in self.referee["questions"] if question["kind"] == kind]
+
+    def answer_about_dice(self, values: tuple[int, ...]) -> None:
+        while questions := self._questions("die"):
+            unread = list(values)
+            for value in self.referee["gathered"]:
+                if value in unread:
+                    unread.remove(value)
+            wanted = unread and self.referee["call"] and len(questions) <= len(unread)
+            self.answer(questions[0], str(unread[0]) if wanted else "Not a roll")
+
+    def _step(self) -> None:
+        self.rig.step()
+        self.audit.watch()
+        self._read_timeline()
+
+    def _read_timeline(self) -> None:
+        """Audits each entry that a sensor made, and strikes out those that were wrong."""
+        lines = [line for line in self.game["timeline"] if line["entry"] > self._last_line]
+        if not lines:
+            return
+        self._last_line = self.game["number"]
+        tower = self.referee.get("tower")
+        was_up = self._tower_was_up
+        self._tower_was_up = bool(tower) and tower["stage"] in ("standing", "moving")
+        for line in lines:
+            self._narrate(line["text"], line["source"])
+        for line in reversed(lines):
+            if line["source"] == "dice-camera":
+                real = self.audit.dice_were_real(line["dice"])
+            elif line["source"] == "tower-sensor" and was_up and not self._tower_was_up:
+                real = self._fall_is_real()
+            elif line["source"] == "tower-sensor" and line is lines[-1]:
+                real = self.audit.tower_was_real(tower)
+            else:
+                continue
+            if not real:
+                self.misread(line["text"])
+                self.act("correct", entry=line["entry"])
+                self._tower_was_up = was_up
+
+    def _fall_is_real(self) -> bool:
+        until = self.sim.now + EARLY_FALL_SECONDS
+        while self.sim.truth.standing and self.sim.now < until:
+            self.rig.step()
+        return self.audit.fall_was_real()
+
+    def _post(self, path: str, body: dict[str, Any]) -> None:
+        status, answer = self.rig.request("POST", path, body)
+        if status != 200:
+            raise Stuck(f"{body} was refused: {answer['error']}")
