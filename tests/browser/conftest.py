@@ -1,0 +1,50 @@
+import os
+import shutil
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from rig.app.assembly import Rig
+from rig.app.stepped import SteppedRig
+from rig.sim.table import SimTable
+from tests.browser.venue import HOST, Venue
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    if program is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("Chromium is not on the PATH. Install it, or name it in $CHROMIUM.")
+    expect.set_options(timeout=15_000)
+    with sync_playwright() as playwright:
+        # A name other than localhost is not a secure context, just as on a real tablet.
+        resolve = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+        browser = playwright.chromium.launch(executable_path=program, args=[resolve])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def bare_venue(chromium, tmp_path):
+    """A rig with no sensors at all."""
+    with Rig(tmp_path) as rig, closing(Venue(chromium, rig)) as venue:
+        yield venue
+
+
+@pytest.fixture
+def venue(chromium, tmp_path):
+    """A rig on the simulated table, whose time passes only when the test lets it."""
+    sim = SimTable(1)
+    with ExitStack() as opened:
+        stepped = opened.enter_context(closing(SteppedRig(tmp_path, sim, 1)))
+        yield opened.enter_context(closing(Venue(chromium, stepped.rig, sim, stepped)))
