@@ -1,0 +1,99 @@
+"""Finds where a tower may be in a loose region, at any size."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rig.picture import Box, Picture
+from rig.vision.network import load_network
+from rig.vision.tower.signals import CELL_STRIDE, FINDER_LENGTH, PADDING, Array, Cell, features
+from rig.vision.tower.strip import Strip, edge_colour, shrunk
+
+MODEL = Path(__file__).with_name("finder.onnx")
+
+COARSEST = 48
+"""The region's shorter side in the first view, in pixels. Each further view doubles it."""
+MOST_PIXELS = 300_000
+MOST_ENLARGEMENT = 1.2
+FAINTEST = 0.2
+FEWEST_CELLS = 3
+SCALE_SPREAD = 0.6
+"""How fast trust in a view falls as the logarithm of its blocks' size strays from the ideal."""
+SAME_TOWER = 0.4
+"""Sightings whose axes are nearer than this, in block lengths, are of one tower."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    strip: Strip
+    weight: float
+    """Roughly the area of tower that was seen, in square block lengths."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    sightings: list[Sighting]
+    """The likeliest first."""
+    loose: float
+    hands: float
+    """The shares of the region that loose blocks and hands cover."""
+
+
+def survey(picture: Picture, region: Box) -> Survey:
+    sightings: list[Sighting] = []
+    covers = []
+    for cells, centres, scale in _views(picture, region):
+        chances = 1 / (1 + np.exp(-cells[: Cell.AXIS].clip(-20, 20)))
+        sightings += _sightings(cells, chances[Cell.TOWER], centres, scale)
+        covers.append((chances > 0.5).mean((1, 2)))
+    distinct: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda sighting: -sighting.weight):
+        if not any(_same_tower(sighting.strip, other.strip) for other in distinct):
+            distinct.append(sighting)
+    loose, hands = np.max(covers, 0)[Cell.LOOSE], np.median(covers, 0)[Cell.HAND]
+    return Survey(distinct, float(loose), float(hands))
+
+
+def _views(picture: Picture, region: Box) -> Iterator[tuple[Array, Array, float]]:
+    """The finder's cells, their centres in the picture, and the scale, from fine to coarse."""
+    view: Array = picture[region.y0 : region.y1, region.x0 : region.x1]
+    size = np.array(view.shape[1::-1])
+    finest = min(float(np.sqrt(MOST_PIXELS / size.prod())), MOST_ENLARGEMENT)
+    coarsest = min(COARSEST / size.min(), finest)
+    for doublings in range(int(np.log2(finest / coarsest)), -1, -1):
+        scale = coarsest * 2**doublings
+        view = shrunk(view, scale * size[1] / view.shape[0])
+        below, right = (-side % PADDING for side in view.shape[:2])
+        padded = cv2.copyMakeBorder(
+            view, 0, below, 0, right, cv2.BORDER_CONSTANT, value=edge_colour(view)
+        )
+        cells = load_network(MODEL)(features(padded)[None])[0][0]
+        middles = (np.indices(cells.shape[1:])[::-1].transpose(1, 2, 0) + 0.5) * CELL_STRIDE
+        yield cells, middles * size / view.shape[1::-1] + region[:2] - 0.5, scale
+
+
+def _sightings(cells: Array, chance: Array, centres: Array, scale: float) -> Iterator[Sighting]:
+    count, blobs = cv2.connectedComponents((chance > FAINTEST).astype(np.uint8), connectivity=4)
+    for blob in range(1, count):
+        within = blobs == blob
+        if within.sum() < FEWEST_CELLS:
+            continue
+        weights, sizes = chance[within] ** 2, cells[Cell.SCALE][within].clip(-1.5, 1.5)
+        lengths = FINDER_LENGTH * np.exp(sizes) / scale
+        points = centres[within]
+        points[:, 0] += cells[Cell.AXIS][within] * lengths / 2
+        rows = (points[:, 1].min(), points[:, 1].max() + CELL_STRIDE / scale / 2)
+        area = weights @ (CELL_STRIDE / scale / lengths) ** 2
+        trust = np.exp(-((np.average(sizes, 0, weights) / SCALE_SPREAD) ** 2) / 2)
+        yield Sighting(Strip.through(points, lengths, weights, rows), float(area * trust))
+
+
+def _same_tower(strip: Strip, other: Strip) -> bool:
+    x, y = (strip.top + strip.bottom) / 2
+    beside = x - np.interp(y, [other.top[1], other.bottom[1]], [other.top[0], other.bottom[0]])
+    level = other.top[1] <= y <= other.bottom[1]
+    alike = abs(np.log(strip.top_length / other.top_length)) < SAME_TOWER
+    return bool(level and alike and abs(beside) < SAME_TOWER * other.top_length)

@@ -1,0 +1,106 @@
+"""From a picture to a reading: find the tower, read it, and judge how far to trust that."""
+
+import cv2
+import numpy as np
+
+from rig.picture import Box, Picture
+from rig.vision.readings import TowerReading
+from rig.vision.tower.finder import Survey, survey
+from rig.vision.tower.look import Look
+from rig.vision.tower.stability import weakest_joint
+
+SMALLEST_REGION = 24
+FLATTEST = 2.0
+"""A region whose grey levels spread less than this shows nothing: the lens is covered."""
+MOST_SIGHTINGS = 3
+RIVAL = 0.35
+"""A sighting with less than this share of the best one's weight is not worth reading."""
+MOST_REFITS = 4
+STUMP = 3
+"""So many storeys or fewer, among fallen blocks, are what is left of a tower."""
+WRECKAGE = 0.012
+"""The share of the region that loose blocks must cover to count as fallen ones."""
+FACE_ON, CLEAR_CORNER = 10.0, 16.0
+"""Degrees from square on: nearer than the first hides the blocks, and the second shows them well."""
+SURE_STOREYS, SURE_SLOTS, SURE_DOWN = 2.0, 2.0, 3.0
+"""Margins in log odds, chosen on held-out renders by tools/tower/calibrate.py."""
+HAND_CELLS, HAND_SHARE = 6, 0.04
+SMALLEST_BLOCK = 28
+"""In pixels of length. Below it the seams between storeys begin to vanish."""
+
+
+def read_tower(picture: Picture, box: Box | None = None) -> TowerReading:
+    """Read the tallest tower in `box`, which may be loose, or else in the whole picture."""
+    region = region_of(picture, box)
+    if region is None:
+        return TowerReading(standing=None)
+    seen = survey(picture, region)
+    return judge(best_look(picture, seen), seen, picture)
+
+
+def best_look(picture: Picture, seen: Survey) -> Look | None:
+    """A close look at the likeliest tower, or None if there is nothing like one."""
+    rivals = [s for s in seen.sightings if s.weight >= RIVAL * seen.sightings[0].weight]
+    glances = [Look.at(picture, sighting.strip) for sighting in rivals[:MOST_SIGHTINGS]]
+    if not glances:
+        return None
+    look = max(glances, key=lambda glance: glance.structure.scores[1:].max())
+    for _ in range(MOST_REFITS):
+        if not look.structure.storeys:
+            break
+        look = Look.at(picture, look.better_strip(), mirror_too=True)
+        if look.structure.storeys and look.well_placed:
+            break
+    return look
+
+
+def judge(look: Look | None, seen: Survey, picture: Picture) -> TowerReading:
+    storeys = look.structure.storeys if look else 0
+    wrecked = seen.loose >= WRECKAGE
+    if look is None or storeys < 2 or (storeys <= STUMP and wrecked):
+        lead = _stump_lead(look) if look else np.inf
+        sure = wrecked and lead >= SURE_DOWN and seen.hands < HAND_SHARE
+        return TowerReading(standing=False, sure=bool(sure))
+
+    outline = look.outline
+    storeys_sure = (
+        storeys > STUMP
+        and look.structure.margin >= SURE_STOREYS
+        and look.well_placed
+        and look.handled < HAND_CELLS
+        and min(look.strip.top_length, look.strip.bottom_length) >= SMALLEST_BLOCK
+        and _in_frame(outline, picture)
+    )
+    if np.median(look.azimuths) < FACE_ON:
+        return TowerReading(True, storeys, None, None, storeys_sure, storeys_sure, outline)
+    slots, margins = look.slots
+    layers = tuple("".join(map(str, storey)) for storey in slots[::-1])
+    sure = (
+        storeys_sure
+        and margins.min() >= SURE_SLOTS
+        and look.azimuths.min() >= CLEAR_CORNER
+        and look.structure.crosswise
+        and weakest_joint(layers)[0] >= 0
+    )
+    return TowerReading(True, storeys, int(slots.sum()), layers, bool(sure), storeys_sure, outline)
+
+
+def region_of(picture: Picture, box: Box | None) -> Box | None:
+    """The part of the box that is in the picture, unless it is too small or too flat to read."""
+    height, width = picture.shape[:2]
+    x0, y0, x1, y1 = box or (0, 0, width, height)
+    region = Box(max(x0, 0), max(y0, 0), min(x1, width), min(y1, height))
+    if min(region.x1 - region.x0, region.y1 - region.y0) < SMALLEST_REGION:
+        return None
+    sample = picture[region.y0 : region.y1 : 4, region.x0 : region.x1 : 4]
+    return region if cv2.meanStdDev(sample)[1].max() >= FLATTEST else None
+
+
+def _stump_lead(look: Look) -> float:
+    """By how much a stump, or nothing, beats every standing tower."""
+    scores = look.structure.scores
+    return float(scores[: STUMP + 1].max() - scores[STUMP + 1 :].max())
+
+
+def _in_frame(outline: tuple[float, float, float, float], picture: Picture) -> bool:
+    return outline[1] > 0 and outline[3] < picture.shape[0] - 1

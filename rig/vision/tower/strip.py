@@ -1,0 +1,111 @@
+"""Cuts a tower out of a picture as an upright strip of standard width, free of taper."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.vision.tower.signals import PADDING, STRIP_LENGTH, STRIP_WIDTH, Array
+
+ABOVE, BELOW = 64, 44
+"""Rows kept beyond the axis's ends. Seen from above, a top storey reaches far past its corner."""
+TALLEST = 640
+MOST_TAPER, MOST_TAPER_PER_LENGTH = 0.8, 0.2
+"""Limits on the logarithm of how much wider one end is: in all, and per block length of height."""
+MOST_LEAN = 0.45
+SAMPLED_LENGTH = 66
+"""A picture is first shrunk until a block is this long, so that the warp skips no pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    top: Array
+    bottom: Array
+    """The ends of the tower's axis, in the picture."""
+    top_length: float
+    bottom_length: float
+    """How many of the picture's pixels a block's length spans at each end."""
+    span: float
+    """How many of the strip's rows lie between the ends."""
+
+    @staticmethod
+    def through(
+        points: Array, lengths: Array, weights: Array, rows: tuple[float, float]
+    ) -> "Strip":
+        """Fit guesses at the axis (N x 2) and at a block's length there, between two picture rows."""
+        middle = np.average(points, 0, weights)
+        size = float(np.average(np.log(lengths), 0, weights))
+        length = np.exp(size)
+        drop = points[:, 1] - middle[1]
+        # The constant keeps a squat tower upright, since it gives little evidence of a lean.
+        leverage = weights * drop / (weights @ drop**2 + weights.sum() * (length / 4) ** 2)
+        height = max(rows[1] - rows[0], length / 5)
+        ends = np.array([rows[0], rows[0] + height]) - middle[1]
+        lean = np.clip(leverage @ points[:, 0], -MOST_LEAN, MOST_LEAN)
+        limit = min(MOST_TAPER / height, MOST_TAPER_PER_LENGTH / length)
+        upper, lower = np.exp(size + np.clip(leverage @ np.log(lengths), -limit, limit) * ends)
+        top, bottom = middle + ends[:, None] * (lean, 1)
+        span = np.linalg.norm(top - bottom) / np.sqrt(upper * lower) * STRIP_LENGTH
+        return Strip(top, bottom, float(upper), float(lower), min(float(span), TALLEST))
+
+    @property
+    def height(self) -> int:
+        return int(np.ceil((ABOVE + self.span + BELOW) / PADDING)) * PADDING
+
+    @cached_property
+    def _homography(self) -> Array:
+        top = np.append(self.top, 1) / self.top_length
+        bottom = np.append(self.bottom, 1) / self.bottom_length
+        x, y = (self.bottom - self.top) / np.linalg.norm(self.bottom - self.top)
+        across, down = np.array([y, -x, 0]) / STRIP_LENGTH, (bottom - top) / self.span
+        return np.column_stack([across, down, top - across * (STRIP_WIDTH - 1) / 2 - down * ABOVE])
+
+    def to_picture(self, x: Array | float, y: Array | float) -> Array:
+        """Where points of the strip are in the picture, as N x 2."""
+        points = self._homography @ np.stack(np.broadcast_arrays(x, y, 1.0)).reshape(3, -1)
+        return np.asarray((points[:2] / points[2]).T)
+
+    def lengths_at(self, rows: Array) -> Array:
+        """How many of the picture's pixels a standard block spans at some rows of the strip."""
+        return np.asarray(1 / (self._homography[2, 1] * rows + self._homography[2, 2]))
+
+    def cut(self, picture: Picture) -> Array:
+        corners = self.to_picture(
+            np.array([0, STRIP_WIDTH, 0, STRIP_WIDTH]), np.array([0, 0, self.height, self.height])
+        )
+        limits = np.array(picture.shape[1::-1])
+        x0, y0 = np.clip(corners.min(0) - 2, 0, limits - 1).astype(int)
+        x1, y1 = np.clip(corners.max(0) + 3, (x0 + 1, y0 + 1), limits).astype(int)
+        shrink = min(1, SAMPLED_LENGTH / np.sqrt(self.top_length * self.bottom_length))
+        part = shrunk(picture[y0:y1, x0:x1], shrink)
+        across, down = part.shape[1] / (x1 - x0), part.shape[0] / (y1 - y0)
+        to_part = [
+            [across, 0, (0.5 - x0) * across - 0.5],
+            [0, down, (0.5 - y0) * down - 0.5],
+            [0, 0, 1],
+        ]
+        return cv2.warpPerspective(
+            part,
+            np.array(to_part) @ self._homography,
+            (STRIP_WIDTH, self.height),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderValue=edge_colour(part),
+        )
+
+
+def shrunk(picture: Array, scale: float) -> Array:
+    """Resized by averaging. Halving first is several times quicker on a large picture."""
+    width, height = (max(round(side * scale), 1) for side in picture.shape[1::-1])
+    while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
+        rows, columns = picture.shape[0] // 2, picture.shape[1] // 2
+        even = picture[: 2 * rows, : 2 * columns]
+        picture = cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    return cv2.resize(picture, (width, height), interpolation=method)
+
+
+def edge_colour(picture: Array) -> list[float]:
+    """What to show beyond a picture's edges, so that they stand out as little as may be."""
+    return [float(level) for level in np.median(picture[::4, [0, -1]], axis=(0, 1))]

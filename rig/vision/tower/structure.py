@@ -1,0 +1,116 @@
+"""Fits a tower's structure to what the reader saw in each row of a strip.
+
+A tower is an unbroken run of storeys, each about as tall as the reader expects, crosswise to its
+neighbours, and holding at least one block. Scores are on the scale of log odds.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from rig.vision.tower.signals import LOG_GAIN, ROW_STRIDE, STRIP_PITCH, Array, Row
+
+MOST_STOREYS = 40
+HEIGHTS = np.arange(5, 19)
+"""What a storey may measure, in a strip's pixels."""
+MOST_EVIDENCE = 7.0
+PHASE_WEIGHT, HEADING_WEIGHT = 5.0, 2.0
+PITCH_SPREAD = 0.13
+SAME_WAY_COST = 5.0
+"""Of a storey that runs the same way as its neighbour. It is against the rules, but it happens."""
+PATTERNS = np.array([[int(mark) for mark in f"{number:03b}"] for number in range(1, 8)])
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """The storeys run from the top down, like the strip's rows."""
+
+    joints: Array
+    """The strip's rows above, between and below the storeys."""
+    ways: Array
+    """0 or 1 for each storey: neighbours that lie crosswise differ."""
+    scores: Array
+    """Of the best fit with no storeys, with one, and so on."""
+
+    @property
+    def storeys(self) -> int:
+        return len(self.ways)
+
+    @property
+    def margin(self) -> float:
+        """By how much this number of storeys beats every other."""
+        return float(self.scores.max() - np.delete(self.scores, self.storeys).max())
+
+    @property
+    def crosswise(self) -> bool:
+        return bool(np.all(self.ways[1:] != self.ways[:-1]))
+
+    def per_storey(self, rows: Array) -> Array:
+        """The reader's channels averaged over each storey, with most weight on its middle."""
+        y = np.arange(len(rows)) * ROW_STRIDE + ROW_STRIDE / 2
+        through = [(y - top) / (bottom - top) for top, bottom in pairwise(self.joints)]
+        weights = np.sin(np.pi * np.clip(through, 0, 1)) ** 2
+        return np.asarray(weights @ rows / weights.sum(1, keepdims=True))
+
+
+def fit_structure(rows: Array) -> Structure:
+    """The best run of storeys, by dynamic programming over (count, way, last joint)."""
+    gains = _storey_scores(rows)
+    joints = gains.shape[2]
+    starts = np.maximum(np.arange(joints) - HEIGHTS[:, None], 0)
+    totals = [np.zeros((2, joints), np.float32)]
+    for _ in range(min(MOST_STOREYS, joints // HEIGHTS[0])):
+        before = np.maximum(totals[-1][::-1], totals[-1] - SAME_WAY_COST)
+        totals.append((before[:, starts] + gains).max(1))
+    scores = np.array([total.max() for total in totals])
+
+    count = int(scores.argmax())
+    way, joint = map(int, np.unravel_index(totals[count].argmax(), (2, joints)))
+    path, ways = [joint], []
+    for total in reversed(totals[:count]):
+        options = total[:, starts[:, joint]] + gains[way, :, joint]
+        options[way] -= SAME_WAY_COST
+        ways.append(way)
+        way, height = map(int, np.unravel_index(options.argmax(), options.shape))
+        joint -= HEIGHTS[height]
+        path.append(joint)
+    return Structure(np.array(path[::-1]), np.array(ways[::-1]), scores)
+
+
+def fit_slots(logits: Array) -> tuple[Array, Array]:
+    """For each storey's three logits, the likeliest slots and their lead over the next likeliest."""
+    scores = logits @ PATTERNS.T
+    second, best = np.sort(scores)[:, -2:].T
+    return PATTERNS[scores.argmax(1)], best - second
+
+
+def _storey_scores(rows: Array) -> Array:
+    """The score of a storey of each way and each height that ends at each joint."""
+    pixels = np.arange(len(rows) * ROW_STRIDE)
+    centres = np.arange(len(rows)) * ROW_STRIDE + (ROW_STRIDE - 1) / 2
+
+    def spread(channel: Array) -> Array:
+        return np.asarray(np.interp(pixels, centres, channel))
+
+    inside = spread(rows[:, Row.INSIDE]).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
+    phase = spread(rows[:, Row.PHASE] + 1j * rows[:, Row.PHASE + 1])
+    heading = spread(rows[:, Row.HEADING] + 1j * rows[:, Row.HEADING + 1])
+    pitch = spread(rows[:, Row.PITCH]) / LOG_GAIN + np.log(STRIP_PITCH)
+    # Crosswise storeys have opposite headings, so the squares agree on the line they lie along.
+    line = np.sqrt((heading**2) @ (inside > 0) + 1e-9)
+    way = (heading * np.conj(line)).real / abs(line)
+    agreeing = inside - PHASE_WEIGHT * np.abs(phase) - HEADING_WEIGHT * np.abs(way)
+
+    scores = np.full((2, len(HEIGHTS), len(pixels) + 1), -np.inf, np.float32)
+    for index, height in enumerate(HEIGHTS):
+        turn, flat = (
+            np.exp(2j * np.pi * ((np.arange(height) + 0.5) / height - 0.5)),
+            np.ones(height),
+        )
+        total = np.correlate(agreeing, flat) + PHASE_WEIGHT * np.correlate(phase, turn).real
+        facing = HEADING_WEIGHT * np.correlate(way, flat) * np.array([[1], [-1]])
+        expected = np.correlate(pitch, flat) / height
+        strain = ((np.log(height) - expected) / PITCH_SPREAD) ** 2 / 2
+        scores[:, index, height:] = (total + facing) / np.exp(expected) - strain
+    return scores

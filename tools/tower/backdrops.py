@@ -1,0 +1,135 @@
+"""What stands behind a rendered tower, and what a camera then does to the picture."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.picture import Picture
+from rig.sim.render import Effects, photograph, textures
+from rig.sim.render.arrays import Array, Colour
+from tools.dice.surfaces import SIZE, any_colour, log_uniform, make_surface
+
+WALLS = 700
+TILE = (SIZE, SIZE)
+
+
+class Backdrops:
+    def __init__(self, rng: Generator, photographs: Sequence[Picture]) -> None:
+        self._surfaces = [make_surface(rng, photographs) for _ in range(WALLS // 2)]
+        kinds = (_room, _room, _shelves, _curtain, _plain)
+        self._walls = [kinds[rng.integers(len(kinds))](rng) for _ in range(WALLS)] + self._surfaces
+        self._woods = [_wood(rng) for _ in range(WALLS // 8)]
+
+    def behind(
+        self, rng: Generator, cutout: Array, foot: float, length: float, wood: Array
+    ) -> Picture:
+        """Stand a cutout, whose blocks are `length` pixels long, on a table at row `foot`."""
+        height, width = cutout.shape[:2]
+        if rng.random() < 0.1:
+            level = 255 if rng.random() < 0.7 else int(rng.integers(256))
+            backdrop: Array = np.full((height, width, 3), level, np.uint8)
+        else:
+            zoom = length / 52 * log_uniform(rng, 0.5, 2.5)
+            backdrop = self._patch(rng, self._walls, (width, height), zoom, wood)
+            edge = foot - length * log_uniform(rng, 0.4, 6)
+            if edge < height:
+                tables = self._woods if rng.random() < 0.4 else self._surfaces
+                table = self._patch(rng, tables, (width, height), zoom, wood, rng.uniform(0.3, 1))
+                slope = rng.normal(0, 0.2) * (np.arange(width) - width / 2)
+                below = np.arange(height)[:, None] > edge + slope
+                cv2.copyTo(table, below.view(np.uint8), backdrop)
+            if rng.random() < 0.5:
+                backdrop = cv2.GaussianBlur(backdrop, (0, 0), rng.uniform(0.5, 1.8))
+        showing = cv2.cvtColor(cv2.extractChannel(cutout, 3), cv2.COLOR_GRAY2BGR)
+        solids = cv2.transform(cutout, _recolouring(rng))
+        picture = cv2.add(solids, cv2.multiply(backdrop, showing, scale=1 / 255))
+        return np.asarray(picture, np.uint8)
+
+    def _patch(
+        self,
+        rng: Generator,
+        bank: list[Picture],
+        size: tuple[int, int],
+        zoom: float,
+        wood: Array,
+        squash: float = 1,
+    ) -> Array:
+        tile = bank[rng.integers(len(bank))]
+        angle = rng.normal(0, 0.05) if squash == 1 else rng.uniform(0, np.pi)
+        cos, sin = np.cos(angle) / zoom, np.sin(angle) / zoom
+        x, y = rng.uniform(0, SIZE / 2, 2)
+        placing = np.array([[cos, -sin / squash, x], [sin, cos / squash, y]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        patch = cv2.warpAffine(tile, placing, size, flags=flags, borderMode=cv2.BORDER_REFLECT)
+        if rng.random() < (0.5 if bank is self._woods else 0.1):
+            tint = wood * rng.uniform(0.65, 1.05) / (np.array(cv2.mean(patch)[:3]) + 1)
+            return cv2.transform(patch, np.diag(tint))
+        return patch
+
+
+def photographed(rng: Generator, picture: Array, softest: float = 1.0) -> Picture:
+    """`softest` is the most blur, in pixels, that a small or badly focused picture may have."""
+    warmth, tint = rng.normal(0.03, 0.2), rng.normal(0, 0.06)
+    effects = Effects(
+        exposure=log_uniform(rng, 0.08, 0.7) if rng.random() < 0.2 else log_uniform(rng, 0.7, 1.8),
+        white_balance=(np.exp(-warmth), np.exp(tint), np.exp(warmth)),
+        gamma=log_uniform(rng, 0.7, 1.4),
+        contrast=rng.uniform(-0.2, 0.7),
+        haze=rng.uniform(0, 0.35) if rng.random() < 0.25 else 0,
+        saturation=rng.uniform(0, 1.7) if rng.random() < 0.3 else 1,
+        uneven=rng.uniform(0.1, 0.5) if rng.random() < 0.35 else 0,
+        blur=rng.uniform(0.3, softest) if rng.random() < 0.35 else 0,
+        noise=log_uniform(rng, 0.7, 5) if rng.random() < 0.4 else 0,
+        grain=rng.uniform(1, 2),
+        sharpen=rng.uniform(0.2, 1.2) if rng.random() < 0.4 else 0,
+        jpeg=int(rng.integers(45, 96)) if rng.random() < 0.25 else None,
+    )
+    return photograph(picture, effects, rng)
+
+
+def _recolouring(rng: Generator) -> Array:
+    """A 3 x 4 matrix that makes another set of blocks out of a cutout, and drops its alpha."""
+    order = rng.permutation(3) if rng.random() < 0.08 else np.arange(3)
+    depth = rng.normal(0, 0.1)
+    gains = np.exp(-depth * np.array([1, 0.4, 0])) * rng.uniform(0.8, 1.25)
+    return np.asarray(np.eye(4)[order] * gains[:, None])
+
+
+def _paint(rng: Generator) -> Colour:
+    blue, green, red = (any_colour(rng) * 255).tolist()
+    return (blue, green, red)
+
+
+def _room(rng: Generator) -> Picture:
+    return textures.room(rng, TILE, _paint(rng), int(rng.integers(5, 70)), 0.5)
+
+
+def _plain(rng: Generator) -> Picture:
+    return textures.felt(rng, TILE, _paint(rng))
+
+
+def _curtain(rng: Generator) -> Picture:
+    """Folds that hang down, or the slats of a blind."""
+    folds = textures.noise(rng, TILE, (rng.uniform(6, 40), 0)) * rng.uniform(0.05, 0.25) + 0.2
+    return textures.mix(_paint(rng), (0, 0, 0), folds if rng.random() < 0.75 else folds.T.copy())
+
+
+def _wood(rng: Generator) -> Picture:
+    blue, green, red = np.array([150, 195, 230]) * np.exp(-rng.random() * np.array([1.6, 1.2, 0.7]))
+    return textures.planks(rng, TILE, (blue, green, red), int(rng.integers(1, 7)), rng.random())
+
+
+def _shelves(rng: Generator) -> Picture:
+    """Rows of books, upright or in piles: the commonest thing that looks like a tower."""
+    picture = np.full((SIZE, SIZE, 3), np.multiply(_paint(rng), 0.4), np.uint8)
+    board, row = _paint(rng), int(rng.integers(40, 130))
+    for bottom in range(row, SIZE + row, row):
+        x = 0
+        while x < SIZE:
+            spine, top = int(rng.integers(5, 20)), bottom - int(row * rng.uniform(0.5, 0.9))
+            cv2.rectangle(picture, (x, top), (x + spine - 2, bottom), _paint(rng), -1)
+            x += spine + int(rng.choice([0, 0, 0, 0, 14]))
+        cv2.rectangle(picture, (0, bottom - 2), (SIZE, bottom + row // 16), board, -1)
+    return picture if rng.random() < 0.85 else np.ascontiguousarray(picture.swapaxes(0, 1))

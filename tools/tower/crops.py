@@ -1,0 +1,155 @@
+"""Training samples: strips for the reader and wider views for the finder, with their targets."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.sim.render.arrays import Array
+from rig.vision.tower import signals
+from rig.vision.tower.signals import STRIP_LENGTH, STRIP_PITCH, STRIP_WIDTH, Cell, Part, Row
+from tools.dice.surfaces import log_uniform
+from tools.tower.backdrops import Backdrops, photographed
+from tools.tower.examples import Example
+from tools.tower.scenes import PIXELS_PER_MM
+from tools.tower.sets import LENGTH
+
+CLEAR = (0, 0, 0, 255)
+VIEW = 112
+FACE_ON = 0.2
+"""The sine of twice the angle under which the slots of a storey are too hidden to be taught."""
+FINDER_LENGTHS, TOO_LARGE = (9.0, 46.0), (62.0, 130.0)
+
+
+def strip_sample(
+    rng: Generator, example: Example, backdrops: Backdrops, height: int
+) -> tuple[Array, Array, Array, Array]:
+    """Features, parts, the rows' targets and the weight of each of those."""
+    placing = _strip_placing(rng, example, height)
+    size = (STRIP_WIDTH, height)
+    cutout = cv2.warpAffine(example.cutout, placing, size, borderValue=CLEAR)
+    foot = placing @ [*example.foot, 1]
+    picture = backdrops.behind(rng, cutout, foot[1], STRIP_LENGTH, example.colour)
+    parts = _cells(example.parts, placing, size, signals.PART_STRIDE)
+    if rng.random() < 0.2:
+        _crop_closely(rng, picture, parts)
+    if np.linalg.det(placing[:, :2]) < 0:
+        example = example._replace(headings=example.headings.conj())
+        parts = _MIRRORED[parts]
+    pixels = signals.features(photographed(rng, picture))
+    return pixels, parts, *_row_targets(example, placing, height)
+
+
+def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Array, Array]:
+    """Features, and the finder's targets for each cell."""
+    too_large = rng.random() < 0.08
+    length = log_uniform(rng, *(TOO_LARGE if too_large else FINDER_LENGTHS))
+    zoom = length / (LENGTH * PIXELS_PER_MM)
+    middles = example.anchors.mean(1)
+    aim = middles[rng.integers(len(middles))] if len(middles) else example.foot
+    turn = _turn(rng.normal(0, 0.06)) @ np.diag([rng.choice([-1, 1]), rng.uniform(0.85, 1.15)])
+    placing = _placing(turn * zoom, aim, VIEW * rng.uniform(0.15, 0.85, 2))
+    shrink = min(1, 1.3 * zoom)
+    small = cv2.resize(example.cutout, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    cutout = cv2.warpAffine(small, placing / [shrink, shrink, 1], (VIEW, VIEW), borderValue=CLEAR)
+    foot = placing @ [*example.foot, 1]
+    picture = backdrops.behind(rng, cutout, foot[1], max(length, 26), example.colour)
+
+    side = VIEW // signals.CELL_STRIDE
+    parts = _cells(example.parts, placing, (VIEW, VIEW), 2).reshape(side, 4, side, 4)
+    targets = np.zeros((len(Cell), side, side), np.float32)
+    targets[Cell.LOOSE] = (parts == Part.LOOSE).mean((1, 3))
+    targets[Cell.HAND] = (parts == Part.HAND).mean((1, 3))
+    if len(middles) and not too_large:
+        targets[Cell.TOWER] = (parts >= Part.TOP).mean((1, 3))
+        x, y = (middles[::-1] @ placing[:, :2].T + placing[:, 2]).T
+        centres = _centres(side, signals.CELL_STRIDE)
+        lengths = np.interp(centres, y, example.lengths[::-1] * zoom)[:, None]
+        targets[Cell.AXIS] = (np.interp(centres, y, x)[:, None] - centres) / lengths * 2
+        targets[Cell.SCALE] = np.log(lengths / signals.FINDER_LENGTH)
+    return signals.features(photographed(rng, picture, 0.7)), targets
+
+
+_MIRRORED = np.array([0, 1, 2, 3, 5, 4, 9, 10, 11, 6, 7, 8], np.uint8)
+
+
+def _turn(angle: float) -> Array:
+    return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+
+
+def _placing(linear: Array, point: Array, at: Array) -> Array:
+    return np.column_stack([linear, at - linear @ point])
+
+
+def _centres(count: int, stride: int) -> Array:
+    return np.arange(count) * stride + (stride - 1) / 2
+
+
+def _cells(labels: Array, placing: Array, size: tuple[int, int], stride: int) -> Array:
+    coarse = (placing - np.array([[0, 0, 1], [0, 0, 1]]) * (stride - 1) / 2) / stride
+    shape = (size[0] // stride, size[1] // stride)
+    return cv2.warpAffine(labels, coarse, shape, flags=cv2.INTER_NEAREST)
+
+
+def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
+    """Roughly placed, as the finder leaves a strip, or closely, as a first reading does."""
+    slack = 1.0 if rng.random() < 0.7 else 2.4
+    if len(example.anchors):
+        storey = int(rng.integers(len(example.anchors)))
+        (bottom, top), length = example.anchors[storey], example.lengths[storey]
+        aim, pitch = bottom, bottom[1] - top[1]
+    else:
+        length = LENGTH * PIXELS_PER_MM * log_uniform(rng, 0.5, 1.3)
+        aim, pitch = example.foot + rng.normal(0, (35, 15)), length / 5
+    across = STRIP_LENGTH / length * np.exp(rng.normal(0, 0.055 * slack))
+    down = across if slack > 1 else min(STRIP_PITCH / pitch, 1.6 * across)
+    shear = np.array([[1, rng.normal(0, 0.015 * slack)], [rng.normal(0, 0.03), 1]])
+    stretch = np.diag([across * rng.choice([-1, 1]), down * np.exp(rng.normal(0, 0.07))])
+    linear = _turn(rng.normal(0, 0.02 * slack)) @ shear @ stretch
+    at = (STRIP_WIDTH / 2 + rng.normal(0, 2.3 * slack), height * rng.uniform(0.2, 0.8))
+    return _placing(linear, aim, np.array(at))
+
+
+def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
+    """Blank what lies beyond the edges of a picture that was cropped close to the tower."""
+    rows, columns = np.nonzero(parts >= Part.TOP)
+    if not len(rows):
+        return
+    blank = np.multiply(cv2.mean(picture[::4, ::95])[:3], rng.uniform(0.6, 1.2)).clip(0, 255)
+    stride, (above, below, left, right) = signals.PART_STRIDE, rng.integers(3, 30, 4)
+    picture[: max(rows.min() * stride - above, 0)] = blank
+    picture[rows.max() * stride + stride + below :] = blank
+    picture[:, : max(columns.min() * stride - left, 0)] = blank
+    picture[:, columns.max() * stride + stride + right :] = blank
+
+
+def _row_targets(example: Example, placing: Array, height: int) -> tuple[Array, Array]:
+    rows = _centres(height // signals.ROW_STRIDE, signals.ROW_STRIDE)
+    targets, weights = np.zeros((2, len(rows), signals.ROW_CHANNELS), np.float32)
+    weights[:, Row.INSIDE] = 1
+    if len(example.anchors):
+        anchors = example.anchors @ placing[:, :2].T + placing[:, 2]
+        middles, pitches = anchors.mean(1), anchors[:, 0, 1] - anchors[:, 1, 1]
+        storey = np.abs(rows[:, None] - middles[:, 1]).argmin(1)
+        offset = (rows - middles[storey, 1]) / pitches[storey]
+        depth = np.minimum(rows - anchors[-1, 1, 1], anchors[0, 0, 1] - rows)
+        inside = (depth / 3 + 0.5).clip(0, 1)
+        central = inside * np.cos(np.pi * offset.clip(-0.5, 0.5))
+        phase, heading = np.exp(2j * np.pi * offset), example.headings[storey]
+        length = example.lengths[storey] * abs(placing[0, 0])
+        axis = middles[storey, 0] - (STRIP_WIDTH - 1) / 2
+        legible = central * (np.abs(heading.imag) > FACE_ON)
+        columns = (
+            (inside, 1 + 2 * np.exp(-np.abs(depth) / STRIP_PITCH)),
+            *((part, inside) for part in (phase.real, phase.imag)),
+            *((part, central) for part in (heading.real, heading.imag)),
+            (axis / STRIP_LENGTH * 4, inside),
+            (np.log(length / STRIP_LENGTH) * signals.LOG_GAIN, inside),
+            (np.log(pitches[storey] / STRIP_PITCH) * signals.LOG_GAIN, inside),
+            *((slot, legible * (heading.imag < 0)) for slot in example.slots[storey].T),
+            *((slot, legible * (heading.imag > 0)) for slot in example.slots[storey].T),
+        )
+        for channel, (target, weight) in enumerate(columns):
+            targets[:, channel], weights[:, channel] = target, weight
+    # A storey at the crop's edge is partly out of view, which no storey of a whole strip is.
+    from_edge = np.minimum(rows, height - rows)
+    return targets, weights * ((from_edge - 4) / 14).clip(0, 1)[:, None].astype(np.float32)

@@ -1,0 +1,143 @@
+"""Renders of tabletops with their labels, cut out so that any backdrop can go behind them."""
+
+import pickle
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.sim.render import Camera, Ground, Scene, render
+from rig.sim.render.arrays import Array
+from rig.sim.render.ground import draw_ground
+from rig.vision.tower.signals import Part
+from tools.tower.scenes import Tabletop, random_lights, random_tabletop
+from tools.tower.sets import LENGTH, BlockSet, random_set
+
+SHARD = 250
+TABLETOPS_PER_SET = 3
+SUPERSAMPLE = 1.5
+MARGIN, WIDEST = 14, 150
+"""In pixels: room for shadows round the solids, and the most that is drawn each side of the axis."""
+
+
+class Example(NamedTuple):
+    cutout: Array
+    """The solids' colours times their cover, then the share of the backdrop that shows."""
+    parts: Array
+    anchors: Array
+    """For each storey, the pixel at the bottom and top of its near corner, moved onto the axis."""
+    lengths: Array
+    """How many pixels a block's length spans at each storey."""
+    headings: Array
+    """Twice the angle from the line of sight to each storey's ends, anticlockwise, as a phasor."""
+    slots: Array
+    """For each storey, which slots are filled, from the near corner outwards."""
+    foot: Array
+    """The pixel at the middle of the tower's base."""
+    colour: Array
+
+
+def load_pool(folder: Path, seed: int, shards: range) -> list[Example]:
+    """Each shard follows from the seed and its number, and is rendered the first time only."""
+    folder.mkdir(parents=True, exist_ok=True)
+    pool: list[Example] = []
+    for shard in shards:
+        path = folder / f"{seed}-{shard}.pickle"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(_shard(np.random.default_rng([seed, shard]))))
+            print(f"rendered {path.name}", flush=True)
+        pool += pickle.loads(path.read_bytes())
+    return pool
+
+
+def _shard(rng: Generator) -> list[Example]:
+    examples = []
+    for number in range(SHARD):
+        if number % TABLETOPS_PER_SET == 0:
+            blocks = random_set(rng)
+        examples.append(_example(rng, blocks))
+    return examples
+
+
+def _example(rng: Generator, blocks: BlockSet) -> Example:
+    table = random_tabletop(rng, blocks)
+    camera = _framed(table)
+    lights, ambient = random_lights(rng, camera)
+    solids = [*table.blocks.values(), *table.loose, *table.hands, *table.scenery]
+    # A table of no extent draws nothing, but still lights the solids from below.
+    bounce = Ground(np.full((2, 2, 3), rng.uniform(40, 255), np.uint8), extent=(0, 0, -1, -1))
+    scene = Scene(solids, bounce, lights, ambient, (0, 0, 0), rng.uniform(0.35, 1))
+    drawn = render(scene, camera, SUPERSAMPLE)
+    showing = ((255 - drawn.cover) * _shadows(scene, camera)).astype(np.uint8)
+
+    storeys = [_storey(table, storey, blocks, camera) for storey in range(len(table.layers))]
+    parts = np.zeros((len(solids) + 1, 6), np.uint8)
+    for index, (storey, slot) in enumerate(table.blocks):
+        rank = storeys[storey].ranks[slot]
+        left = storeys[storey].heading.imag < 0
+        end = (Part.LEFT_END if left else Part.RIGHT_END) + rank
+        side = Part.RIGHT_SIDE if left else Part.LEFT_SIDE
+        parts[index] = [end, end, side, side, Part.TOP, Part.TOP]
+    others = [Part.LOOSE] * len(table.loose) + [Part.HAND] * len(table.hands)
+    parts[len(table.blocks) :][: len(others)] = np.array(others, np.uint8)[:, None]
+    slots = [
+        [layer[slot] == "1" for slot in np.argsort(storey.ranks)]
+        for layer, storey in zip(table.layers, storeys, strict=True)
+    ]
+    return Example(
+        np.dstack([drawn.picture, showing]),
+        parts[drawn.ids, drawn.faces],
+        np.array([storey.anchors for storey in storeys]).reshape(-1, 2, 2),
+        np.array([storey.length for storey in storeys]),
+        np.array([storey.heading for storey in storeys]),
+        np.array(slots, bool).reshape(-1, 3),
+        camera.project((0, 0, 0)),
+        blocks.skins[0].colour * blocks.paints[0],
+    )
+
+
+class _Storey(NamedTuple):
+    anchors: Array
+    length: float
+    heading: complex
+    ranks: Array
+
+
+def _storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> _Storey:
+    centres, turns = zip(*(table.places[storey, slot] for slot in range(3)), strict=True)
+    middle, ends = np.median(centres, axis=0), np.mean(turns, axis=0)[:, 0]
+    eye = complex(*(camera.position - middle)[:2])
+    eye /= abs(eye)
+    angle = np.angle(complex(*ends[:2]) / eye)
+    reach = LENGTH / 2 * (abs(np.cos(angle)) + abs(np.sin(angle)))
+    rise = blocks.size[2] / 2
+    corner = middle + [(eye.real * reach, eye.imag * reach, z) for z in (-rise, rise)]
+    across = turns[1][:, 1] * np.sign((centres[2] - centres[0]) @ turns[1][:, 1])
+    ranks = np.arange(3)[:: -1 if across @ (eye.real, eye.imag, 0) > 0 else 1]
+    length = LENGTH * camera.scale_at(middle)
+    return _Storey(camera.project(corner), length, np.exp(2j * angle), ranks)
+
+
+def _framed(table: Tabletop) -> Camera:
+    solids = [*table.blocks.values(), *table.loose, *table.scenery]
+    pixels = table.camera.project(np.concatenate([solid.corners for solid in solids]))
+    (x0, y0), (x1, y1) = pixels.min(0) - MARGIN, pixels.max(0) + MARGIN
+    foot = table.camera.project((0, 0, 0))[1]
+    reach = 110 if table.hands else 80
+    x0, x1 = np.clip(x0, -WIDEST, -reach), np.clip(x1, reach, WIDEST)
+    y0 -= 60 if table.hands else 0
+    return table.camera.crop(round(x0), round(y0), round(x1), round(min(y1, foot + WIDEST)))
+
+
+def _shadows(scene: Scene, camera: Camera) -> Array:
+    """The share of light that reaches the table, fading to all of it at the picture's edges."""
+    grey = replace(scene, ground=Ground(np.full((2, 2, 3), 150, np.uint8)), backdrop=(99, 99, 99))
+    small = camera.zoom(0.5)
+    shaded, bare = (draw_ground(s, small)[..., 1] for s in (grey, replace(grey, solids=[])))
+    lost = cv2.resize(1 - shaded / np.maximum(bare, 1).astype(np.float32), camera.size).clip(0, 1)
+    down, across = (np.minimum(np.arange(n), np.arange(n)[::-1]) / MARGIN for n in lost.shape)
+    share: Array = 1 - lost * down.clip(0, 1)[:, None] * (across / 2).clip(0, 1)
+    return share

@@ -1,0 +1,84 @@
+"""The finder, which locates a tower in a picture, and the reader, which reads a strip of it."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rig.vision.tower.signals import PART_STRIDE, PARTS, ROW_CHANNELS, STRIP_WIDTH, Cell
+from tools.training import conv
+
+BANDS = 6
+"""The reader's rows keep this coarse a sense of where across the strip a feature lies."""
+
+
+class Residual(nn.Module):
+    def __init__(self, *layers: nn.Module) -> None:
+        super().__init__()
+        self.layers = nn.ModuleList(layers)
+
+    def forward(self, features: Tensor) -> Tensor:
+        change = features
+        for layer in self.layers:
+            change = layer(change)
+        return features + change
+
+
+def _along(channels: int, dilation: int) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(channels, channels, (3, 1), 1, (dilation, 0), (dilation, 1), bias=False),
+        nn.BatchNorm2d(channels),
+        nn.ReLU(inplace=True),
+    )
+
+
+def _doubled(features: Tensor) -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0)
+
+
+class Finder(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(conv(4, 16, 2, 4), conv(16, 32, 2), conv(32, 32))
+        self.middle = nn.Sequential(conv(32, 48, 2), Residual(conv(48, 48)))
+        self.coarse = nn.Sequential(
+            conv(48, 64, 2), Residual(conv(64, 64), conv(64, 64)), conv(64, 48, size=1)
+        )
+        self.cells = nn.Sequential(conv(48, 48), nn.Conv2d(48, len(Cell), 1))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        middle = self.middle(self.fine(pixels.permute(0, 3, 1, 2)))
+        return self.cells(middle + _doubled(self.coarse(middle)))
+
+
+class Reader(nn.Module):
+    """A small U-Net names the parts, and a column of convolutions turns them into storeys."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            conv(4, 32, 2, 4), conv(32, 48, 2), Residual(conv(48, 48), conv(48, 48))
+        )
+        self.middle = nn.Sequential(conv(48, 80, 2), Residual(conv(80, 80), conv(80, 80)))
+        self.coarse = nn.Sequential(
+            conv(80, 96, 2), Residual(conv(96, 96), conv(96, 96)), conv(96, 80, size=1)
+        )
+        self.rising = nn.Sequential(Residual(conv(80, 80)), conv(80, 48, size=1))
+        self.merged = conv(48, 64)
+        self.parts = nn.Conv2d(64, PARTS, 1)
+        self.cues = conv(64, 64, size=1)
+        self.gather = conv(64 * BANDS, 128, size=1)
+        self.rows = nn.Sequential(
+            Residual(_along(128, 1), _along(128, 2)),
+            Residual(_along(128, 4), _along(128, 1)),
+            nn.Conv2d(128, 2 * ROW_CHANNELS, 1),
+        )
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        fine = self.fine(pixels.permute(0, 3, 1, 2))
+        middle = self.middle(fine)
+        middle = self.rising(middle + _doubled(self.coarse(middle)))
+        merged = self.merged(fine + _doubled(middle))
+        bands = functional.max_pool2d(self.cues(merged), (1, STRIP_WIDTH // PART_STRIDE // BANDS))
+        column = bands.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2)
+        pairs = self.rows(self.gather(column)).permute(0, 2, 3, 1)
+        return torch.reshape(pairs, (pixels.shape[0], -1, ROW_CHANNELS)), self.parts(merged)

@@ -1,0 +1,116 @@
+"""Sets of blocks as shops sell them: beech, pine, painted, printed, numbered, and of any build."""
+
+import string
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.picture import Picture
+from rig.sim.render import Face, Skin, Solid, textures
+from rig.sim.render.arrays import Array, Colour, Vector
+from tools.dice.surfaces import any_colour, log_uniform
+
+LENGTH = 75.0
+SIDE_TEXELS, END_TEXELS = (112, 28), (36, 22)
+SKINS = 8
+BEECH, PRIMER = (165, 205, 235), (240, 240, 240)
+
+
+@dataclass(frozen=True, eq=False)
+class BlockSet:
+    size: tuple[float, float, float]
+    skins: list[Skin]
+    paints: Array
+    """Tints of the skins: one for a plain set, several for a coloured one."""
+    variation: float
+    bevel: float
+    seam: float
+
+    def block(self, rng: Generator, at: Vector, turn: Array, paint: int | None = None) -> Solid:
+        shade, warmth = rng.normal(1, self.variation), rng.normal(0, self.variation / 2)
+        pick = rng.integers(len(self.paints)) if paint is None else paint % len(self.paints)
+        blue, green, red = self.paints[pick] * (shade - warmth, shade - warmth / 3, shade)
+        return Solid(
+            np.asarray(at, float),
+            np.array(self.size) / 2,
+            self.skins[rng.integers(SKINS)],
+            turn,
+            radius=self.bevel * rng.uniform(0.6, 1.4),
+            seam=min(self.seam * rng.uniform(0.5, 1.3), 1),
+            tint=(blue, green, red),
+        )
+
+
+def random_set(rng: Generator) -> BlockSet:
+    painted = rng.random() < 0.22
+    usual = rng.random() < 0.6
+    width = rng.uniform(24.2, 25) if usual else rng.uniform(19.5, 25)
+    height = rng.uniform(14, 15.5) if usual else rng.uniform(11.5, min(19.5, 0.85 * width))
+    if painted:
+        paints = np.array([any_colour(rng) * 0.9 + 0.08 for _ in range(rng.integers(1, 8))])
+    else:
+        stains = 1 if rng.random() < 0.88 else rng.integers(2, 4)
+        paints = np.array([_stain(rng) for _ in range(stains)])
+    return BlockSet(
+        (LENGTH, width, height),
+        _skins(rng, painted),
+        paints,
+        variation=log_uniform(rng, 0.012, 0.1),
+        bevel=log_uniform(rng, 0.2, 1.7),
+        seam=rng.uniform(0, 0.4) if rng.random() < 0.45 else rng.uniform(0.3, 0.95),
+    )
+
+
+def _stain(rng: Generator) -> Array:
+    depth = rng.uniform(-0.25, 0.3) if rng.random() < 0.75 else rng.uniform(0.3, 1.1)
+    stain: Array = np.exp(-depth * np.array([1, 0.5, 0.15])) * rng.uniform(0.8, 1)
+    return stain
+
+
+def _skins(rng: Generator, painted: bool) -> list[Skin]:
+    colour = PRIMER if painted else BEECH
+    grain = log_uniform(rng, 0.02, 0.4) if painted else log_uniform(rng, 0.12, 1.5)
+    end_grain, end_shade = grain * rng.uniform(0.7, 1.8), rng.uniform(0.72, 1.04)
+    printed = rng.choice([0, 0, 0.3, 0.6, 1])
+    marked = rng.uniform(0.4, 1) if rng.random() < 0.15 else 0
+    ink = any_colour(rng) * 255 if rng.random() < 0.35 else rng.uniform(0.1, 0.6) * np.array(colour)
+    gloss, roughness = rng.uniform(0, 0.9 if painted else 0.5), rng.uniform(0.15, 0.5)
+    skins = []
+    for _ in range(SKINS):
+        shade = end_shade * rng.uniform(0.93, 1.07)
+        sawn = (colour[0] * shade**1.4, colour[1] * shade**1.15, colour[2] * shade)
+        end = textures.end_grain(rng, END_TEXELS, sawn, end_grain * rng.uniform(0.4, 1.4))
+        side, top = (_long_face(rng, colour, grain * rng.uniform(0.4, 1.4)) for _ in range(2))
+        for face, share in ((side, printed), (top, printed / 2), (end, marked)):
+            if rng.random() < share:
+                _mark(rng, face, ink.tolist())
+        faces = (end, end[::-1].copy(), side, side[::-1, ::-1].copy(), top, top)
+        skins.append(Skin([Face(face) for face in faces], gloss, roughness))
+    return skins
+
+
+def _long_face(rng: Generator, colour: Colour, grain: float) -> Picture:
+    """Grain that runs a little askew, or crosses the block in the wide arches of flat-sawn pine."""
+    width, height = SIDE_TEXELS
+    board = textures.wood(rng, (width, 2 * height), colour, grain, log_uniform(rng, 2.5, 16))
+    skew = np.array([[1, 0, 0], [rng.normal(0, 0.07), 1, -height / 2]])
+    face = cv2.warpAffine(board, skew, SIDE_TEXELS, borderMode=cv2.BORDER_REFLECT)
+    return np.asarray(face, np.uint8)
+
+
+def _mark(rng: Generator, face: Picture, ink: list[float]) -> None:
+    """A maker's name, a forfeit, a number, a sticker or a knot."""
+    height, width = face.shape[:2]
+    if rng.random() < (0.5 if width < 2 * height else 0.12):
+        centre = (int(width * rng.uniform(0.3, 0.7)), int(height * rng.uniform(0.35, 0.65)))
+        cv2.circle(face, centre, int(height * rng.uniform(0.12, 0.35)), ink, -1, cv2.LINE_AA)
+        return
+    letters = rng.integers(1, 3) if width < 2 * height else rng.integers(4, 12)
+    word = "".join(rng.choice(list(string.ascii_letters + string.digits), letters))
+    font, weight = int(rng.integers(8)), int(rng.integers(1, 3))
+    (wide, tall), _ = cv2.getTextSize(word, font, 1, weight)
+    scale = min(rng.uniform(0.35, 0.9) * width / wide, 0.7 * height / tall)
+    foot = (int((width - wide * scale) * rng.random()), int((height + tall * scale) / 2))
+    cv2.putText(face, word, foot, font, scale, ink, weight, cv2.LINE_AA)
