@@ -22,6 +22,7 @@ AnyStep = (
 class HighRise(Game[State]):
     name = "high-rise"
     title = "High-Rise"
+    blurb = "A duel of fifteen minutes: one climbs for the penthouse, the other runs security."
     credit = "High-Rise is by Brian Train (BTR Games, 2024)."
     rules_version = 1
     setup_type = Setup
