@@ -1,0 +1,57 @@
+"""The first stage: places that may be the top face of a die, at any size."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.vision.network import Tensor, load_network
+
+NETWORK = Path(__file__).with_name("finder.onnx")
+
+CELL = 4
+"""The network answers once for each square of this many pixels."""
+
+STRIDE = 8
+TYPICAL_WIDTH = 18
+WIDTHS = (10, 32)
+"""The network knows dice this many pixels wide. Halving the picture brings larger ones in range."""
+
+LEAST_ODDS = -1.1
+"""One in four. The second stage throws out false finds, but cannot make up for a miss."""
+
+
+class Place(NamedTuple):
+    x: float
+    y: float
+    width: float
+    odds: float = 0.0
+    """Log odds that there is a die here."""
+
+
+def find_places(picture: Picture, scale: float) -> list[Place]:
+    """Search a copy that is `scale` times its original's size. Places are in the original."""
+    height, width = picture.shape[:2]
+    padded = cv2.copyMakeBorder(
+        picture, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE
+    )
+    (maps,) = load_network(NETWORK)(padded[None].astype(np.float32))
+    return [
+        Place((x + 0.5) / scale - 0.5, (y + 0.5) / scale - 0.5, size / scale, odds)
+        for x, y, size, odds in peaks(maps[0])
+    ]
+
+
+def peaks(maps: Tensor) -> Iterator[Place]:
+    odds, right, down, size = maps
+    highest = cv2.dilate(odds, np.ones((3, 3), np.uint8))
+    for row, column in np.argwhere((odds == highest) & (odds > LEAST_ODDS)):
+        yield Place(
+            float(column + 0.5 + right[row, column]) * CELL,
+            float(row + 0.5 + down[row, column]) * CELL,
+            float(np.exp(size[row, column])) * TYPICAL_WIDTH,
+            float(odds[row, column]),
+        )

@@ -1,0 +1,26 @@
+"""The cross-check: do the pips that the network marked lie as a die's pips do?"""
+
+import cv2
+import numpy as np
+
+from rig.vision.network import Tensor
+
+LEAST_ODDS = -0.6
+SLACK = 1.6
+"""In cells of the pip map, which has about twelve to a die's width."""
+
+
+def count_pips(odds: Tensor) -> int | None:
+    """The number of pips in a map, or None if no face has them laid out that way.
+
+    Every face is the same after a half turn, and stays so from any angle of view: each pip has a
+    partner straight across the centre, or is the centre. Glare taken for a pip, a pip lost in
+    shadow and one borrowed from a side face all break that.
+    """
+    highest = cv2.dilate(odds, np.ones((3, 3), np.uint8))
+    pips = np.argwhere((odds == highest) & (odds > LEAST_ODDS)).astype(np.float32)
+    if not 1 <= len(pips) <= 6:
+        return None
+    pips -= pips.mean(0)
+    from_partner = np.abs(pips[:, None] + pips).max(2).min(1)
+    return len(pips) if from_partner.max() <= SLACK else None

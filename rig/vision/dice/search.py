@@ -1,0 +1,116 @@
+"""Runs both stages over a picture, and keeps one face for each die."""
+
+import math
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.vision.dice.faces import ALL_ROUND, STRAIGHT, Face, read_faces
+from rig.vision.dice.finder import WIDTHS, Place, find_places
+
+FINEST_SCALE = 0.62
+"""Keeps a die of 20 pixels within the finder's range."""
+
+LARGEST_SIDE, USUAL_SIDE, SMALLEST_SIDE = 2000, 560, 20
+"""Of the copies searched, in pixels. Those over the usual size are searched only at need."""
+
+SIZE_SPREAD = 1.7
+"""How much smaller than another a die in the same picture may be."""
+
+MOST_PLACES = 64
+SAME_PLACE, SAME_DIE, SMALL_PART, BODY = 0.35, 0.5, 0.62, 0.75
+"""Lengths in die widths."""
+
+HOPELESS, PLAIN = 0.02, 0.985
+"""A first look that gives chances outside these needs no second."""
+
+WELL_AIMED = 0.2
+
+
+def find_faces(picture: Picture) -> list[Face]:
+    """Everything that may be a top face, likeliest first."""
+    finest = min(FINEST_SCALE, LARGEST_SIDE / max(picture.shape))
+    scales = [finest]
+    while max(picture.shape) * scales[-1] > USUAL_SIDE:
+        scales.append(scales[-1] / 2)
+    faces: list[Face] = []
+    for scale in reversed(scales):
+        copy = _scaled(picture, scale)
+        places = find_places(copy, scale)
+        if scale == scales[-1]:
+            places += _larger_places(copy, scale)
+        faces = _one_each(faces + _look(picture, _distinct(places, faces)))
+        widths = [face.place.width for face in faces if face.chances[1:].max() > PLAIN]
+        if widths and min(widths) * scale > WIDTHS[0] * SIZE_SPREAD:
+            break
+    return faces
+
+
+def _scaled(picture: Picture, scale: float) -> Picture:
+    """Halving is several times quicker than any other resizing that keeps all the light."""
+    while scale <= 0.5 and min(picture.shape[:2]) > 1:
+        even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
+        halved = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        picture, scale = np.asarray(halved, np.uint8), scale * 2
+    if min(picture.shape[:2]) * scale < 1:
+        return picture[:1, :1]
+    return np.asarray(cv2.resize(picture, None, fx=scale, fy=scale), np.uint8)
+
+
+def _larger_places(copy: Picture, scale: float) -> list[Place]:
+    places = []
+    while min(copy.shape[:2]) >= 2 * SMALLEST_SIDE:
+        copy, scale = _scaled(copy, 0.5), scale / 2
+        places += find_places(copy, scale)
+    return places
+
+
+def _distinct(places: Iterable[Place], faces: list[Face]) -> list[Place]:
+    """The likeliest places, less those that repeat each other or a face already read."""
+    known = [face.place for face in faces if face.chances[1:].max() > PLAIN]
+    kept: list[Place] = []
+    for place in sorted(places, key=lambda place: -place.odds):
+        if not any(
+            _apart(place, other) < SAME_PLACE and 1 / 1.6 < place.width / other.width < 1.6
+            for other in known + kept
+        ):
+            kept.append(place)
+        if len(kept) == MOST_PLACES:
+            break
+    return kept
+
+
+def _look(picture: Picture, places: list[Place]) -> list[Face]:
+    plain, puzzling = [], []
+    for place, face in zip(places, read_faces(picture, places, STRAIGHT), strict=True):
+        aimed = _apart(place, face.place) + abs(math.log(place.width / face.place.width))
+        if face.chances[1:].max() > PLAIN and face.pips == (face.value,) and aimed < WELL_AIMED:
+            plain.append(face)
+        elif face.presence > HOPELESS:
+            puzzling.append(face)
+    again = [face.place for face in _one_each(plain + puzzling) if face in puzzling]
+    return plain + read_faces(picture, again, ALL_ROUND)
+
+
+def _one_each(faces: list[Face]) -> list[Face]:
+    kept: list[Face] = []
+    whole = [face for face in faces if not any(_part_of(face, other) for other in faces)]
+    for face in sorted(whole, key=lambda face: -face.presence):
+        if all(_apart(face.place, other.place) > SAME_DIE for other in kept):
+            kept.append(face)
+    return kept
+
+
+def _part_of(face: Face, die: Face) -> bool:
+    """Whether a face is only some pips on the side of a much larger die."""
+    x, y, width, _ = die.place
+    if face.place.width > width * SMALL_PART or die.chances[1:].max() < PLAIN:
+        return False
+    middle = np.array([x, y]) + die.lean * width / 2
+    return math.dist(face.place[:2], middle) < BODY * width
+
+
+def _apart(one: Place, other: Place) -> float:
+    return math.hypot(one.x - other.x, one.y - other.y) / max(one.width, other.width)

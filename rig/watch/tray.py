@@ -1,0 +1,131 @@
+"""Turns the dice camera's frames into rolls."""
+
+import math
+import statistics
+from collections.abc import Callable, Sequence
+
+from rig.picture import Picture
+from rig.vision.dice import read_dice
+from rig.vision.readings import DiceReading, Die
+from rig.watch.events import Roll, RolledDie, Sight
+from rig.watch.replay import as_jpeg
+from rig.watch.tray_ledger import Ledger
+from rig.watch.tray_motion import TrayMotion
+
+REST_S = 0.16
+"""Long enough for a teetering die to fall, and short enough to beat a snatching hand."""
+
+SECOND_LOOK_S = 0.12
+"""A doubtful die is read once more, this much later, before anyone is asked about it."""
+
+GLIMPSES_S = 0.8
+"""How long after dice stop they are looked for while a hand keeps moving."""
+
+FIXTURE_S = 1.2
+"""What reaches into view and stays quite still for this long is taken for part of the table."""
+
+RESTLESS_S = 3.0
+"""If something small moves for this long, dice at rest are reported without waiting for it."""
+
+CLOSE_UP = 1.4
+"""From the middle of a die's picture to its edge, in die widths."""
+
+
+class TrayWatcher:
+    """A roll is the dice that are new once they have stopped. A still tray is never read."""
+
+    def __init__(self, read: Callable[[Picture], DiceReading] = read_dice) -> None:
+        self._read = read
+        self._ledger = Ledger()
+        self._motion: TrayMotion | None = None
+        self._blind = False
+        self._stirred_t: float | None = None
+        self._looked_t = self._settled_t = -math.inf
+        self._doubted = False
+
+    @property
+    def sight(self) -> Sight:
+        if self._blind:
+            return "blind"
+        return "ready" if self._motion and self._stirred_t is None else "waiting"
+
+    def see(self, picture: Picture, t: float, fresh: bool = False) -> list[Roll]:
+        """With `fresh`, the picture owes nothing to the last, and all its dice are one roll."""
+        motion = self._motion
+        if fresh or motion is None or motion.shape != picture.shape:
+            return self._start(picture, t, fresh)
+        if motion.see(picture, t):
+            self._ledger.follow_hand(motion)
+            self._stirred_t = t if self._stirred_t is None else self._stirred_t
+        self._blind = motion.dark
+        if self._blind:
+            return []
+        if self._stirred_t is None:
+            if t - self._settled_t > FIXTURE_S:
+                self._settle(motion, t)  # Keeps up with daylight.
+            return []
+        return self._look(picture, t, motion) if self._worth_a_look(t, motion) else []
+
+    def _start(self, picture: Picture, t: float, fresh: bool) -> list[Roll]:
+        motion = TrayMotion(picture, t)
+        self._blind = motion.dark
+        if self._blind:
+            return []  # What the light shows when it comes on was there already.
+        self._motion = motion
+        self._settle(motion, t)
+        self._ledger.clear()
+        dice = self._dice_in(picture, motion)
+        ids = [self._ledger.add(die, motion) for die in dice]
+        return self._roll(picture, t, ids, dice) if fresh else []
+
+    def _worth_a_look(self, t: float, motion: TrayMotion) -> bool:
+        if t - self._looked_t < SECOND_LOOK_S:
+            return False
+        for wait in (REST_S, FIXTURE_S):
+            if self._looked_t - motion.moved_t < wait <= t - motion.moved_t:
+                return True
+        if t - motion.tumbled_t >= REST_S:
+            return self._doubted or (motion.moved_t == t and t - motion.tumbled_t < GLIMPSES_S)
+        restless = self._stirred_t is not None and t - self._stirred_t > RESTLESS_S
+        return restless and t - self._looked_t > GLIMPSES_S
+
+    def _look(self, picture: Picture, t: float, motion: TrayMotion) -> list[Roll]:
+        self._looked_t = t
+        still_s = t - motion.moved_t
+        final = still_s >= (FIXTURE_S if motion.hand_in_view else REST_S)
+        findings = self._ledger.compare(self._dice_in(picture, motion), motion, final=final)
+        if any(t - motion.still_since(die) < REST_S for die in findings.new):
+            return []
+        self._doubted = not self._doubted and not all(die.sure for die in findings.new)
+        if self._doubted:
+            return []
+        ids = self._ledger.enter(findings, motion)
+        if final:
+            self._settle(motion, t)
+        elif ids:
+            motion.forget_tumbles()
+        return self._roll(picture, t, ids, findings.new)
+
+    def _dice_in(self, picture: Picture, motion: TrayMotion) -> Sequence[Die]:
+        dice = self._read(picture).dice
+        if dice:
+            motion.expect(statistics.median(die.width for die in dice))
+        return dice
+
+    def _settle(self, motion: TrayMotion, t: float) -> None:
+        motion.settle()
+        self._stirred_t, self._settled_t = None, t
+
+    def _roll(self, picture: Picture, t: float, ids: list[int], dice: Sequence[Die]) -> list[Roll]:
+        rolled = tuple(
+            RolledDie(id_, die.value, die.sure, die.likely, die.colour, _close_up(picture, die))
+            for id_, die in zip(ids, dice, strict=True)
+        )
+        return [Roll(t, rolled, self._ledger.take_lifted())] if rolled else []
+
+
+def _close_up(picture: Picture, die: Die) -> bytes:
+    reach = max(round(die.width * CLOSE_UP), 1)
+    x = min(max(round(die.x), 0), picture.shape[1] - 1)
+    y = min(max(round(die.y), 0), picture.shape[0] - 1)
+    return as_jpeg(picture[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach])

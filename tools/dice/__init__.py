@@ -1,0 +1,1 @@
+"""Training, evaluation and benchmark of the dice reader."""

@@ -1,0 +1,84 @@
+"""Crops that show no top face, with the ones that fool the face reader shown again."""
+
+from collections import deque
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.vision.dice.faces import SPAN
+from rig.vision.dice.finder import find_places
+from tools.dice import scenes
+from tools.dice.pool import Pool, aim, any_pose
+from tools.dice.surfaces import Field, log_uniform
+
+OFF_CENTRE, OFF_SIZE = 0.52, 1.9
+"""A crop shows no top face if it is this many widths from each, or this many times its size."""
+
+HARD_SHARE, HARD_KEPT = 0.4, 3000
+
+
+class Decoy(NamedTuple):
+    source: Field
+    """A scene or a bare surface."""
+    middle: Field
+    width: float
+
+
+class Decoys:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._hard: deque[Decoy] = deque(maxlen=HARD_KEPT)
+        self._found = [decoy for surface in pool.surfaces for decoy in _finders_mistakes(surface)]
+
+    def draw(self, rng: Generator) -> Decoy:
+        if rng.random() < HARD_SHARE * min(len(self._hard) / 300, 1):
+            return self._hard[rng.integers(len(self._hard))]
+        if rng.random() < 0.5:
+            return self._found[rng.integers(len(self._found))]
+        return _near_miss(self._pool, rng)
+
+    def fooled(self, decoy: Decoy) -> None:
+        self._hard.append(decoy)
+
+    def view(self, rng: Generator, decoy: Decoy, size: int) -> Field:
+        zoom = size / SPAN / decoy.width
+        if decoy.source.dtype == scenes.SCENE:
+            matrix = aim(any_pose(rng, decoy.source["slant"]) * zoom, decoy.middle, size)
+            return self._pool.view(rng, decoy.source, matrix, size)
+        linear = any_pose(rng, 0) * zoom * log_uniform(rng, 0.8, 1.25)
+        matrix = aim(linear, rng.normal(decoy.middle, 0.08 * decoy.width), size)
+        return cv2.warpAffine(decoy.source, matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
+
+
+def _finders_mistakes(surface: Field) -> list[Decoy]:
+    places = []
+    for scale in (0.75, 0.375):
+        small = cv2.resize(surface, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        places += find_places(small.astype(np.uint8), scale)
+    places.sort(key=lambda place: -place.odds)
+    return [Decoy(surface, np.array(place[:2]), place.width) for place in places[:5]]
+
+
+def _near_miss(pool: Pool, rng: Generator) -> Decoy:
+    """A side face, a shadow, a gap between dice, pips from close by, a far heap, or a prop."""
+    while True:
+        scene = pool.scene(rng)
+        dice = scene["dice"][scene["dice"]["value"] > 0]
+        if not len(dice) or rng.random() < 0.1:
+            tries = rng.integers(15, scenes.SIZE - 15, (12, 2))
+            middle = tries[scene["light"][tries[:, 1], tries[:, 0], 1].argmin()]
+            width = log_uniform(rng, 15, 50)
+        else:
+            die, kind = dice[rng.integers(len(dice))], rng.random()
+            middle = die["centre"] + die["lean"] * rng.uniform(0.5, 1.3)
+            middle += rng.normal(0, 0.35 * die["width"], 2)
+            width = die["width"] * log_uniform(rng, 0.4, 1.3)
+            if kind < 0.08:
+                middle, width = die["pips"][0], die["width"] * rng.uniform(0.2, 0.42)
+            elif kind < 0.14:
+                width = die["width"] * rng.uniform(2.2, 3)
+        near = np.linalg.norm(dice["centre"] - middle, axis=1) < OFF_CENTRE * dice["width"]
+        if not (near & (np.abs(np.log(width / dice["width"])) < np.log(OFF_SIZE))).any():
+            return Decoy(scene, middle, width)

@@ -1,0 +1,88 @@
+"""Measure the dice reader on renders that it was not trained on: python -m tools.dice.evaluate.
+
+These figures set the thresholds behind `sure`. They are no evidence of accuracy on photographs.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+import click
+import cv2
+import numpy as np
+
+from rig.picture import Picture
+from rig.sim.render import Camera
+from rig.vision.dice import read_dice
+from rig.vision.readings import DiceReading
+from tools.dice import scenes
+from tools.dice.camera_faults import capture
+from tools.dice.face_lessons import CLEAR, UNSEEN
+from tools.dice.looks import any_die
+from tools.dice.surfaces import Field, log_uniform, make_surface
+
+WIDTH, HEIGHT = 512, 384
+
+
+def held_out(seed: int, count: int) -> Iterator[tuple[Picture, Field]]:
+    """Whole pictures of up to eight dice, with their labels."""
+    for number in range(count):
+        rng = np.random.default_rng([seed, 3, number])
+        slant = rng.uniform(0, 20) if number % 3 else rng.uniform(20, 55)
+        scale = log_uniform(rng, 1.5, 4.5)
+        camera = Camera.orbit(
+            (0, 0, 10),
+            azimuth=-90,
+            elevation=90 - slant,
+            distance=rng.uniform(1, 2) * WIDTH / scale + 100,
+            size=(WIDTH, HEIGHT),
+            scale=scale,
+        )
+        looks = [any_die(rng) for _ in range(rng.integers(9))]
+        reach = np.array([WIDTH, HEIGHT]) * 0.33 / scale
+        solids, light, _, dice = scenes.draw(rng, camera, looks, reach, slant)
+        table = cv2.resize(make_surface(rng, []), (WIDTH, WIDTH))[:HEIGHT]
+        picture = cv2.add(solids, cv2.multiply(light, table, scale=1 / scenes.TABLE_WHITE))
+        yield capture(rng, picture, softest=0.4 * scale), dice[dice["value"] > 0]
+
+
+def tally(cases: Iterable[tuple[DiceReading, Field]]) -> dict[str, Counter[str]]:
+    """For each kind of die, and for whole pictures, how often each outcome came."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for reading, dice in cases:
+        spare = list(reading.dice)
+        for true in dice:
+            kind = "cocked" if true["cocked"] > 1 else "flat"
+            kind = "partly hidden" if true["hidden"] > CLEAR else kind
+            near = [d for d in spare if math.dist((d.x, d.y), true["centre"]) < true["width"] / 2]
+            if near:
+                spare.remove(near[0])
+            if true["hidden"] < UNSEEN:
+                outcome = (
+                    _outcome(near[0].sure, near[0].value == true["value"]) if near else "missed"
+                )
+                counts[f"{kind} dice"][outcome] += 1
+        counts["phantom dice"].update("sure" if die.sure else "doubtful" for die in spare)
+        if (dice["hidden"] < CLEAR).all():
+            right = reading.values == sorted(dice["value"])
+            counts["pictures with every top face in view"][_outcome(reading.sure, right)] += 1
+    return counts
+
+
+def _outcome(sure: bool, right: bool) -> str:
+    return f"{'sure' if sure else 'doubtful'} and {'right' if right else 'wrong'}"
+
+
+@click.command(help=__doc__)
+@click.option("--seed", default=1, show_default=True)
+@click.option("--pictures", default=600, show_default=True)
+def main(seed: int, pictures: int) -> None:
+    cv2.setNumThreads(1)
+    cases = ((read_dice(picture), dice) for picture, dice in held_out(seed, pictures))
+    for kind, outcomes in sorted(tally(cases).items()):
+        listed = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())
+        click.echo(f"{outcomes.total()} {kind}: {listed}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Batches and losses for the face reader."""
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn import functional
+
+from rig.vision.dice.faces import CROP, SPAN
+from tools.dice import scenes
+from tools.dice.camera_faults import capture, recolouring
+from tools.dice.decoys import Decoy, Decoys
+from tools.dice.networks import FaceReader
+from tools.dice.pool import Pool, aim, any_pose
+from tools.dice.surfaces import Field, log_uniform
+
+DRAWN = 64
+GROUPS, GROUP = 16, 4
+NO_DIE_SHARE = 0.33
+FOOLED = 0.7
+FAINTEST_PIPS = 9
+CLEAR, UNSEEN = 0.13, 0.55
+"""Shares of a top face hidden: up to one it is sound, and past the other it is not asked for."""
+
+PIP_MAP = CROP // 2
+PIP_CELLS = ((np.arange(PIP_MAP) + 0.5) / PIP_MAP - 0.5) * SPAN
+PIP_SIGMA = 0.06
+
+TARGET = np.dtype(
+    [
+        ("value", "i8"),
+        ("legible", "f4"),
+        ("unsound", "f4"),
+        ("place", "f4", 3),
+        ("lean", "f4", 2),
+        ("colour", "f4", 3),
+        ("pips", "f4", (PIP_MAP, PIP_MAP)),
+    ]
+)
+
+
+def face_losses(model: FaceReader, pool: Pool, decoys: Decoys, rng: Generator) -> dict[str, Tensor]:
+    crops, targets, shown = _batch(pool, decoys, rng)
+    outputs = model(torch.from_numpy(crops).float())
+    seen_as_empty = outputs[0].detach().softmax(1)[:, 0].numpy()
+    for index, decoy in shown.items():
+        if seen_as_empty[index] < FOOLED:
+            decoys.fooled(decoy)
+    return _losses(outputs, targets, torch.from_numpy(_pips_show(crops, targets)))
+
+
+def _batch(pool: Pool, decoys: Decoys, rng: Generator) -> tuple[Field, Field, dict[int, Decoy]]:
+    crops, targets, shown = [], np.zeros(GROUPS * GROUP, TARGET), {}
+    for first in range(0, len(targets), GROUP):
+        views, group = [], slice(first, first + GROUP)
+        for index in range(first, first + GROUP):
+            if rng.random() < NO_DIE_SHARE:
+                shown[index] = decoys.draw(rng)
+                views.append(decoys.view(rng, shown[index], DRAWN))
+            else:
+                views.append(_top_face(pool, rng, targets[index]))
+        colours = recolouring(rng)
+        targets["colour"][group] = (targets["colour"][group] @ colours.T).clip(0, 1)
+        side = min(int(log_uniform(rng, 33, 100)), DRAWN)
+        strip = capture(rng, cv2.transform(np.vstack(views), colours), side / DRAWN, softest=1.3)
+        crops.append(cv2.resize(strip, (CROP, CROP * GROUP)).reshape(GROUP, CROP, CROP, 3))
+    return np.concatenate(crops), targets, shown
+
+
+def _pips_show(crops: Field, targets: Field) -> Field:
+    """False where glare, dark or blur has wiped the pips out. To insist would teach guessing."""
+    strip = cv2.resize(np.vstack(list(crops)), None, fx=0.5, fy=0.5).astype(np.float32)
+    relief = (strip - cv2.blur(strip, (5, 5))).reshape(len(crops), -1, 3)
+    weights = targets["pips"].reshape(len(crops), 1, -1) ** 2
+    contrast = np.abs(weights @ relief).max((1, 2)) / (weights.sum((1, 2)) + 1e-6)
+    return np.asarray((contrast > FAINTEST_PIPS) | (targets["value"] == 0))
+
+
+def _top_face(pool: Pool, rng: Generator, target: Field) -> Field:
+    while True:
+        scene = pool.scene(rng)
+        die = scene["dice"][rng.integers(scenes.MOST_DICE)]
+        if die["value"] and die["hidden"] < UNSEEN:
+            break
+    error = rng.uniform(0.3, 1.3)
+    size, offset = rng.normal(0, 0.15 * error), rng.normal(0, 0.11 * error, 2).clip(-0.3, 0.3)
+    linear = any_pose(rng, scene["slant"]) * np.exp(size) / die["width"]
+    x, y = ((die["pips"][: die["value"]] - die["centre"]) @ linear.T + offset).T[..., None]
+    across, down = (np.exp(-((PIP_CELLS - at) ** 2) / (2 * PIP_SIGMA**2)) for at in (x, y))
+    target["value"], target["legible"] = die["value"], die["hidden"] < CLEAR
+    target["unsound"] = die["hidden"] > CLEAR or die["cocked"] > 1
+    target["place"], target["lean"] = (*offset, size), linear @ die["lean"]
+    target["colour"], target["pips"] = die["colour"] / 255, (down.T @ across).clip(0, 1)
+    middle = die["centre"] - np.linalg.solve(linear, offset)
+    return pool.view(rng, scene, aim(linear * DRAWN / SPAN, middle, DRAWN), DRAWN)
+
+
+def _losses(outputs: tuple[Tensor, ...], targets: Field, fair: Tensor) -> dict[str, Tensor]:
+    values, unsound, place, lean, colour, pips = outputs
+    want = {name: torch.from_numpy(targets[name].copy()) for name in TARGET.names or ()}
+    is_die = (want["value"] > 0).float()
+    bce = functional.binary_cross_entropy_with_logits
+    # A half-hidden die must be seen as a die, but need not be read.
+    named = functional.cross_entropy(values, want["value"], reduction="none", label_smoothing=0.002)
+    noticed = values.logsumexp(1) - values[:, 1:].logsumexp(1)
+    partly = 0.7 * is_die * (1 - want["legible"])
+    pip_error = bce(pips, want["pips"], reduction="none") * (pips.sigmoid() - want["pips"]).abs()
+
+    def on_dice(errors: Tensor) -> Tensor:
+        return (errors.sum(1) * is_die).mean()
+
+    return {
+        "value": 2 * ((named * (1 - partly) + noticed * partly) * fair).mean(),
+        "unsound": 0.5 * on_dice(bce(unsound, want["unsound"][:, None], reduction="none")),
+        "place": on_dice((place - want["place"]).abs()),
+        "lean": 0.4 * on_dice((lean - want["lean"]).abs()),
+        "colour": 0.8 * on_dice((colour + 0.5 - want["colour"]).abs()),
+        "pips": 0.15 * (pip_error.sum((1, 2)) * (1 - partly) * fair).mean(),
+    }

@@ -1,0 +1,143 @@
+"""Dice of every make."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.sim.render import DieLook, Face, textures
+from rig.sim.render.arrays import Colour
+from rig.sim.render.dice import VALUES
+from tools.dice.surfaces import Field, any_colour, log_uniform, noise
+
+DETAIL = 48
+UPRIGHT_SHRINK = 0.8
+LEAST_PIP_CONTRAST = 70
+"""In levels of the channel that differs most. Nobody sells dice with fainter pips."""
+
+
+@dataclass(frozen=True)
+class FancyLook(DieLook):
+    """Adds a second plastic poured in, a maker's name beside the one, and mirrored strip lights."""
+
+    blend: Colour | None = None
+    branded: bool = False
+    streaked: bool = False
+    upright_two: bool = False
+    """Asian dice often have the two along a face instead of across it."""
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        rng = np.random.default_rng([self.seed, 1])
+        faces = []
+        for value, face in zip(VALUES, super().faces, strict=True):
+            if self.upright_two and value == 2:
+                face = Face(_upright(face.albedo), _upright(face.bump), _upright(face.gloss))
+            albedo: Field = face.albedo.astype(np.float32)
+            if self.blend is not None and face.bump is not None:
+                swirls = noise(rng, log_uniform(rng, 8, 50), log_uniform(rng, 8, 50), DETAIL)
+                amount = (swirls * rng.uniform(0.4, 1.5) + 0.3).clip(0, 1) * (face.bump == 0)
+                albedo += (np.float32(self.blend) - albedo) * amount[..., None]
+            if self.branded and value == 1:
+                name = "".join(rng.choice(list("ABCDEGHKLMNRSTUVY"), 6))
+                cv2.putText(albedo, name, (5, 13), 0, 0.33, paint(rng), 1)
+            if self.streaked and rng.random() < 0.6:
+                albedo += (255 - albedo) * _streak(rng)[..., None]
+            faces.append(replace(face, albedo=albedo.astype(np.uint8)))
+        return faces
+
+
+def _upright(texels: Field | None) -> Field:
+    turn = cv2.getRotationMatrix2D(((DETAIL - 1) / 2,) * 2, 45, UPRIGHT_SHRINK)
+    return cv2.warpAffine(
+        np.asarray(texels), turn, (DETAIL, DETAIL), borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def _streak(rng: Generator) -> Field:
+    """A lamp's image in a face that is not quite flat: a wavering band that comes and goes."""
+    y, x = np.indices((DETAIL, DETAIL), np.float32) / DETAIL - 0.5
+    angle = rng.uniform(0, np.pi)
+    away = x * np.cos(angle) + y * np.sin(angle) + rng.uniform(-0.35, 0.35)
+    away += noise(rng, 14, size=DETAIL) * rng.uniform(0, 0.08)
+    breadth = log_uniform(rng, 0.015, 0.16)
+    strength = rng.uniform(0.3, 0.95 - 2 * breadth) * (0.9 + 0.5 * noise(rng, 16, size=DETAIL))
+    return np.asarray((np.exp(-((away / breadth) ** 4)) * strength).clip(0, 0.9), np.float32)
+
+
+def paint(rng: Generator) -> Colour:
+    return _colour(any_colour(rng) * 255)
+
+
+def _colour(levels: Field) -> Colour:
+    blue, green, red = np.clip(levels, 4, 250).tolist()
+    return blue, green, red
+
+
+def _body_and_pips(rng: Generator) -> tuple[Colour, Colour]:
+    white, black = np.full(3, rng.uniform(215, 250)), np.full(3, rng.uniform(8, 45))
+    if rng.random() < 0.25:
+        ivory = white * (1 - rng.uniform(0, 1) ** 2 * np.array([0.3, 0.08, 0]))
+        return _colour(ivory), _colour(black)
+    while True:
+        body = black + rng.normal(0, 5, 3) if rng.random() < 0.1 else any_colour(rng) * 255
+        gold, red = np.array([70, 170, 215]) * rng.uniform(0.75, 1.1), np.array([35, 30, 170])
+        choices = (white, white, white, white, black, black, gold, gold, red, any_colour(rng) * 255)
+        pips = choices[rng.integers(len(choices))]
+        if np.abs(pips - body).max() > LEAST_PIP_CONTRAST:
+            return _colour(body), _colour(pips)
+
+
+def any_die(rng: Generator) -> FancyLook:
+    body, pips = _body_and_pips(rng)
+    corner = 0.0 if rng.random() < 0.4 else min(rng.uniform(0.3, 1.2), 1)
+    spread = rng.uniform(0.18, 0.3 - 0.06 * corner)
+    radius = rng.uniform(0.065, min(0.135, spread * 0.53))
+    asian = min(body) > 150 and rng.random() < 0.3
+    red = _colour(np.array([35, 30, 200]) + rng.normal(0, 15, 3))
+    tone = _colour(np.multiply(body, rng.uniform(0.4, 1.5)) + rng.normal(0, 18, 3))
+    other = paint(rng)
+    if rng.random() < 0.5 or np.abs(np.subtract(other, pips)).max() < LEAST_PIP_CONTRAST:
+        other = tone
+    finish = rng.choice(["plain", "blend", "swirl", "speckles"], p=[0.6, 0.24, 0.1, 0.06])
+    return FancyLook(
+        size=16 if rng.random() < 0.6 else rng.uniform(13, 18),
+        body=body,
+        pips=_colour(np.array([130, 50, 25])) if asian and rng.random() < 0.5 else pips,
+        pip_radius=radius,
+        pip_spread=spread,
+        six_spread=(rng.uniform(0.62, 1.05), rng.uniform(max(0.85, 2.1 * radius / spread), 1.15)),
+        pip_depth=rng.uniform(0, 1),
+        pip_gloss=rng.uniform(0.2, 1.5),
+        one_scale=rng.uniform(1.3, 0.24 / radius) if asian or rng.random() < 0.12 else 1,
+        one_colour=red if asian else None,
+        four_colour=red if asian and rng.random() < 0.75 else None,
+        edge=log_uniform(rng, 0.015, 0.13 if corner else 0.22),
+        corner=corner,
+        blend=other if finish == "blend" else None,
+        swirl=other if finish == "swirl" else None,
+        speckles=tone if finish == "speckles" else None,
+        wear=rng.random() if rng.random() < 0.25 else 0,
+        gloss=rng.uniform(0.3, 1.8),
+        roughness=log_uniform(rng, 0.06, 0.3),
+        glow=rng.uniform(0.2, 0.9) if rng.random() < 0.18 else 0,
+        branded=rng.random() < 0.06,
+        streaked=rng.random() < 0.2,
+        upright_two=rng.random() < (0.6 if asian else 0.04),
+        detail=DETAIL,
+        seed=int(rng.integers(1 << 31)),
+    )
+
+
+def any_material(rng: Generator) -> Field:
+    """A texture for something that is not a die."""
+    size = (DETAIL, DETAIL)
+    timber = _colour(np.array([120, 170, 215]) * rng.uniform(0.3, 1.1))
+    materials = (
+        lambda: textures.wood(rng, size, timber),
+        lambda: textures.felt(rng, size, paint(rng)),
+        lambda: textures.marble(rng, size, paint(rng), paint(rng)),
+    )
+    return materials[rng.choice(3, p=[0.35, 0.5, 0.15])]()

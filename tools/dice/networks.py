@@ -1,0 +1,79 @@
+"""The two networks. Both take batches of pictures as OpenCV holds them, with levels of 0 to 255."""
+
+import torch
+from torch import Tensor, nn
+
+from tools.training import conv
+
+BLACK_LEVEL = 12
+"""Added before taking logarithms, so that noise in the dark is not blown up."""
+
+LEAST_CONTRAST = 0.04
+
+
+class Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.layer = conv(channels, channels)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.layer(features)
+
+
+class Finder(nn.Module):
+    """For each cell of 4 x 4 pixels: the odds of a top face's centre, its offset and its width."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            conv(3, 16, stride=2, size=4),
+            conv(16, 32, stride=2),
+            conv(32, 48, stride=2),
+            Residual(48),
+            Residual(48),
+            Residual(48),
+            nn.Conv2d(48, 16, 1),
+            nn.PixelShuffle(2),
+        )
+        # Nearly every cell is empty; starting there spares the first few hundred steps.
+        nn.init.constant_(self.layers[-2].bias[:4], -4)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        levels = torch.log(pixels + BLACK_LEVEL) - 4.5
+        return self.layers(levels.permute(0, 3, 1, 2)).float()
+
+
+class FaceReader(nn.Module):
+    """For a crop about one die: what its top face shows, where that is, and a map of its pips."""
+
+    OUTPUTS = ("values", "unsound", "place", "lean", "colour", "pips")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            conv(3, 32, stride=2, size=4),
+            conv(32, 64, stride=2),
+            Residual(64),
+            Residual(64),
+        )
+        self.coarse = nn.Sequential(conv(64, 96, stride=2), Residual(96), Residual(96))
+        self.whole = nn.Sequential(conv(96, 128, stride=2), conv(128, 32 * 2, size=1), nn.Flatten())
+        self.head = nn.Sequential(nn.Linear(64 * 9 + 4, 128), nn.SiLU(), nn.Linear(128, 16))
+        self.context = nn.Sequential(nn.Conv2d(96, 32 * 4, 1), nn.PixelShuffle(2))
+        self.pips = nn.Sequential(
+            conv(64 + 32, 32, size=1), nn.Conv2d(32, 4, 1), nn.PixelShuffle(2)
+        )
+        nn.init.constant_(self.pips[1].bias, -4)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        levels = torch.sqrt(pixels / 255 + 0.01).permute(0, 3, 1, 2)
+        middle = levels[:, :, 12:-12, 12:-12]
+        mean = middle.mean((2, 3), keepdim=True)
+        contrast = (middle - mean).abs().mean((1, 2, 3), keepdim=True) + LEAST_CONTRAST
+        fine = self.fine(torch.tanh((levels - mean) / (4 * contrast)) * 2)
+        coarse = self.coarse(fine)
+        # Normalising hid the crop's own colour from the layers above, so the head is told it.
+        exposure = torch.cat([mean - 0.6, contrast], 1).flatten(1) * 8
+        answers = self.head(torch.cat([self.whole(coarse), exposure], 1)).float()
+        pips = self.pips(torch.cat([fine, self.context(coarse)], 1)).float()
+        return (*answers.split([7, 1, 3, 2, 3], 1), pips[:, 0])

@@ -1,0 +1,81 @@
+"""Scenes and surfaces kept on disk, and views of them for the networks to learn from."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from tools.dice import surfaces
+from tools.dice.scenes import ANY_WAY_UP, SCENE, TABLE_WHITE, render_scenes
+from tools.dice.surfaces import Field, log_uniform
+
+SHARD = 2000
+SURFACES = 4000
+HANDHELD_ROLL = 12
+"""The spread, in degrees, of how crookedly people hold a camera that looks across a table."""
+
+
+class Pool:
+    """What is not in the folder yet is made, so a longer run builds on a shorter one's renders."""
+
+    def __init__(self, folder: Path, seed: int, shards: int, photographs: Sequence[Path]) -> None:
+        def make_scenes(number: int) -> Field:
+            scenes = np.zeros(SHARD, SCENE)
+            render_scenes(np.random.default_rng([seed, 1, number]), scenes)
+            return scenes
+
+        def make_surfaces() -> Field:
+            rng, pictures = np.random.default_rng([seed, 2]), surfaces.load_photographs(photographs)
+            return np.array([surfaces.make_surface(rng, pictures) for _ in range(SURFACES)])
+
+        self.shards = [
+            _kept(folder / f"scenes-{seed}-{number}.npy", lambda n=number: make_scenes(n))
+            for number in range(shards)
+        ]
+        self.surfaces = _kept(folder / f"surfaces-{seed}.npy", make_surfaces)
+
+    def scene(self, rng: Generator) -> Field:
+        scene: Field = self.shards[rng.integers(len(self.shards))][rng.integers(SHARD)]
+        return scene
+
+    def view(self, rng: Generator, scene: Field, matrix: Field, size: int) -> Field:
+        """The scene through an affine map, on any surface."""
+        zoom = log_uniform(rng, 0.65, 2.2)
+        middle = rng.uniform(40, surfaces.SIZE - 40, 2)
+        placing = aim(turning(rng.uniform(0, 360)) * zoom, middle, size)
+        surface = self.surfaces[rng.integers(SURFACES)]
+        table = cv2.warpAffine(surface, placing, (size, size), borderMode=cv2.BORDER_REFLECT)
+        solids, light = (
+            cv2.warpAffine(scene[layer], matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
+            for layer in ("solids", "light")
+        )
+        return cv2.add(solids, cv2.multiply(light, table, scale=1 / TABLE_WHITE))
+
+
+def _kept(path: Path, make: Callable[..., Field]) -> Field:
+    if not path.exists():
+        print(f"making {path.name}", flush=True)
+        unfinished = path.with_suffix(".part.npy")
+        np.save(unfinished, make())
+        unfinished.rename(path)
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def turning(degrees: float) -> Field:
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def any_pose(rng: Generator, slant: float) -> Field:
+    """A 2 x 2 map that keeps areas: a mirror, a turn, and the stretch of a squashed picture."""
+    roll = rng.uniform(0, 360) if slant < ANY_WAY_UP and rng.random() < 0.8 else 0
+    stretch = log_uniform(rng, 0.76, 1.32) if rng.random() < 0.3 else 1
+    mirror = -1 if rng.random() < 0.5 else 1
+    return turning(roll + rng.normal(0, HANDHELD_ROLL)) * [[mirror * stretch], [1 / stretch]]
+
+
+def aim(linear: Field, point: Field, size: int) -> Field:
+    """The affine map that puts a point in the middle of a square picture."""
+    return np.column_stack([linear, (size - 1) / 2 - linear @ point])

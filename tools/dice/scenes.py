@@ -1,0 +1,204 @@
+"""Small labelled scenes of dice and things that are not dice.
+
+A scene is kept as two layers, the solids and the light that falls on the table between them. So
+one render, which is dear, can be laid on any number of surfaces, which is cheap.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from rig.sim import render as sim
+from rig.sim.render.dice import PIPS
+from rig.sim.render.ground import draw_ground
+from rig.sim.render.skin import MIRRORED, NORMALS, TILE_AXES
+from tools.dice.looks import UPRIGHT_SHRINK, FancyLook, any_die, any_material, paint
+from tools.dice.surfaces import Field, log_uniform
+
+SIZE = 160
+MOST_DICE = 8
+TABLE_WHITE = 190
+"""The level of the light layer at which a surface shows in its own colour."""
+
+ANY_WAY_UP = 36
+"""Up to this slant the top face is plainly the largest, so the picture may be any way up."""
+
+DIE = np.dtype(
+    [
+        ("value", "i1"),
+        ("centre", "f4", 2),
+        ("width", "f4"),
+        ("lean", "f4", 2),
+        ("colour", "f4", 3),
+        ("pips", "f4", (6, 2)),
+        ("hidden", "f4"),
+        ("cocked", "f4"),
+    ]
+)
+"""`lean` runs from the top face's centre to the bottom face's. A value of 0 marks an empty slot."""
+
+SCENE = np.dtype(
+    [
+        ("solids", "u1", (SIZE, SIZE, 3)),
+        ("light", "u1", (SIZE, SIZE, 3)),
+        ("slant", "f4"),
+        ("dice", DIE, MOST_DICE),
+    ]
+)
+
+FACE_GRID = np.stack(np.meshgrid(*[np.linspace(-0.33, 0.33, 5)] * 2), -1).reshape(-1, 2)
+
+
+def render_scenes(rng: Generator, scenes: Field) -> None:
+    """Fill an array of `SCENE`."""
+    looks = [any_die(rng) for _ in range(60)]
+    for index in range(len(scenes)):
+        # A look costs as much as drawing it, so each serves a few scenes.
+        looks[index % len(looks)] = any_die(rng)
+        slant = [rng.uniform(0, 20), rng.uniform(15, 40), rng.uniform(36, 64)][
+            rng.choice(3, p=[0.38, 0.3, 0.32])
+        ]
+        camera = sim.Camera.orbit(
+            (0, 0, 10),
+            azimuth=-90,
+            elevation=90 - slant,
+            distance=log_uniform(rng, 150, 700),
+            size=(SIZE, SIZE),
+            scale=rng.uniform(1.6, 2.2),
+        )
+        count = rng.choice([0, 1, 3, 5, 6, MOST_DICE], p=[0.06, 0.08, 0.16, 0.3, 0.2, 0.2])
+        chosen = [looks[i] for i in rng.integers(len(looks), size=count)]
+        if rng.random() < 0.25:
+            chosen = chosen[:1] * count
+        reach = (
+            np.array([1, 1 / np.cos(np.radians(slant))]) * 0.37 * SIZE / camera.scale_at((0, 0, 10))
+        )
+        scenes[index] = draw(rng, camera, chosen, reach, slant)
+
+
+def draw(
+    rng: Generator, camera: sim.Camera, looks: Sequence[FancyLook], reach: Field, slant: float
+) -> tuple[Field, Field, float, Field]:
+    """Throw as many of the dice as fit within `reach` of the middle, among some props."""
+    props = [_prop(rng, reach) for _ in range(rng.choice([0, 0, 0, 1, 1, 2]) if looks else 4)]
+    thrown = _throw(rng, looks, reach, props)
+    if rng.random() < 0.08:
+        props += _fingers(rng, reach)
+    lights, ambient = _lighting(rng, slant)
+    # A table that is out of view still throws its colour onto the dice.
+    unseen = sim.Ground(np.full((2, 2, 3), paint(rng), np.uint8), extent=(9e3, -9e3, 9.1e3, -8.9e3))
+    solids = [solid for solid, _ in thrown] + props
+    scene = sim.Scene(solids, unseen, lights, ambient, (0, 0, 0), rng.uniform(0.4, 0.95))
+    drawn = sim.render(scene, camera, supersample=1.5)
+    white = sim.Ground(np.full((2, 2, 3), TABLE_WHITE, np.uint8))
+    light = draw_ground(replace(scene, ground=white), camera)
+    light = cv2.multiply(light, cv2.merge([255 - drawn.cover] * 3), scale=1 / 255)
+    labels = np.zeros(max(MOST_DICE, len(looks)), DIE)
+    for index, (solid, look) in enumerate(thrown):
+        labels[index] = _label(solid, look, camera, drawn.ids == index)
+    return drawn.picture, light, slant, labels
+
+
+def _throw(
+    rng: Generator, looks: Sequence[FancyLook], reach: Field, props: list[sim.Solid]
+) -> list[tuple[sim.Solid, FancyLook]]:
+    thrown: list[tuple[sim.Solid, FancyLook]] = []
+    taken = [_footprint(solid) for solid in props]
+    at, yaw, huddle = np.zeros(2), 0.0, rng.choice([0.05, 0.3, 0.7])
+    for look in looks:
+        value = int(rng.integers(1, 7))
+        cocked = rng.uniform(20, 43) if rng.random() < 0.03 else 0
+        for _ in range(12):
+            if thrown and rng.random() < huddle:
+                gap = (look.size + thrown[-1][1].size) / 2 * (1.02 + rng.exponential(0.06))
+                step = sim.rotation(yaw + 90 * rng.integers(4))[:2, :2] @ (gap, rng.normal(0, 3))
+                at, yaw = thrown[-1][0].centre[:2] + step, yaw + rng.normal(0, 4)
+            else:
+                at, yaw = rng.uniform(-reach, reach), rng.uniform(0, 360)
+            solid = sim.die(look, value, (at[0], at[1]), yaw + 90 * rng.integers(4), cocked)
+            outline = _footprint(solid)
+            clear = all(cv2.intersectConvexConvex(outline, other)[0] < 1 for other in taken)
+            if clear and (np.abs(at) < reach * 1.15).all():
+                thrown.append((solid, look))
+                taken.append(outline)
+                break
+    return thrown
+
+
+def _footprint(solid: sim.Solid) -> Field:
+    return cv2.convexHull(solid.corners[:, :2].astype(np.float32))
+
+
+def _prop(rng: Generator, reach: Field) -> sim.Solid:
+    """A coin, a block, a pencil, a blank cube, a bead or the wall of a tray."""
+    skin = sim.Skin.plain(any_material(rng), rng.uniform(0, 1.5), log_uniform(rng, 0.08, 0.4))
+    (x, y), yaw, side = rng.uniform(-reach, reach), rng.uniform(0, 360), rng.uniform(10, 24)
+    along, across = sim.rotation(yaw).T[:2]
+    match rng.integers(8):
+        case 0:
+            return sim.prop((side, side, log_uniform(rng, 1.5, 12)), skin, (x, y), round_=True)
+        case 1:
+            block = np.array([75, 25, 15]) * rng.uniform(0.5, 1)
+            return sim.prop(rng.permutation(block), skin, (x, y), yaw)
+        case 2:
+            return sim.rod((x, y, 4), np.add((x, y, 4), along * 90), rng.uniform(2, 5), skin)
+        case 3:
+            cube = sim.prop(side * rng.uniform(0.7, 1.2, 3), skin, (x, y), yaw)
+            return replace(cube, radius=log_uniform(rng, 0.5, side / 2))
+        case 4:
+            return replace(sim.prop((side,) * 3, skin, (x, y)), radius=side / 2)
+    x, y = across[:2] * reach * rng.uniform(0.7, 1.3)
+    return sim.prop((170, rng.uniform(4, 16), rng.uniform(8, 28)), skin, (x, y), yaw)
+
+
+def _fingers(rng: Generator, reach: Field) -> list[sim.Solid]:
+    blue, green, red = np.array([140, 170, 225]) * rng.uniform(0.3, 1.05)
+    skin = sim.Skin.plain((blue, green, red), 0.3, 0.45)
+    along, across = sim.rotation(rng.uniform(0, 360)).T[:2]
+    tip = np.array([*rng.uniform(-reach, reach), 27])
+    tips = [tip + across * 18 * i + along * rng.uniform(0, 15) for i in range(rng.integers(1, 4))]
+    return [sim.rod(start, start + along * 70 + (0, 0, 10), 8, skin) for start in tips]
+
+
+def _lighting(rng: Generator, slant: float) -> tuple[list[sim.Light], tuple[float, float, float]]:
+    ambient = rng.uniform(0.06, 0.7)
+    lights = []
+    for number, share in enumerate(rng.dirichlet(np.ones(rng.integers(1, 4)))):
+        azimuth, elevation = rng.uniform(0, 360), rng.uniform(22, 88)
+        if rng.random() < 0.12:
+            # Just where the top faces mirror it into the camera.
+            azimuth, elevation = 90 + rng.normal(0, 8), min(90 - slant + rng.normal(0, 8), 89)
+        power = share * (1 - ambient) * rng.uniform(0.7, 1.3) / np.sin(np.radians(elevation)) ** 0.7
+        blue, green, red = power * (1 + rng.normal(0, 0.12) * np.array([-1, 0, 1]))
+        softness = log_uniform(rng, 0.02, 0.4)
+        lights.append(sim.Light(azimuth, elevation, (blue, green, red), softness, number < 2))
+    return lights, (ambient, ambient, ambient)
+
+
+def _label(
+    solid: sim.Solid, look: FancyLook, camera: sim.Camera, shown: Field
+) -> tuple[object, ...]:
+    face, value = sim.top_face(solid)
+
+    def on_top(places: Field) -> Field:
+        points = np.tile(NORMALS[face] / 2, (len(places), 1))
+        points[:, TILE_AXES[face // 2]] = places * (-1 if MIRRORED[face] else 1, -1)
+        return camera.project(solid.to_world(points * look.size))
+
+    top, bottom = solid.to_world(np.outer((1, -1), NORMALS[face]) * solid.half)
+    centre = camera.project(top)
+    pips = np.zeros((6, 2))
+    spread = look.pip_spread * np.array(look.six_spread if value == 6 else (1, 1))
+    pips[:value] = on_top(PIPS[value] * spread)
+    if value == 2 and look.upright_two:
+        pips[:2] = on_top([(-1, 0), (1, 0)] * spread * UPRIGHT_SHRINK * 2**0.5)
+    x, y = np.rint(on_top(FACE_GRID)).astype(int).T
+    inside = (x >= 0) & (y >= 0) & (x < shown.shape[1]) & (y < shown.shape[0])
+    hidden = 1 - shown[y[inside], x[inside]].sum() / len(FACE_GRID)
+    cocked = np.degrees(np.arccos(min((top - bottom)[2] / look.size, 1)))
+    width = look.size * camera.scale_at(top)
+    colour = np.median(look.faces[face].albedo[::4, ::4].reshape(-1, 3), axis=0)
+    return value, centre, width, camera.project(bottom) - centre, colour, pips, hidden, cocked
