@@ -69,7 +69,7 @@ class SimTable:
 
         tower = self._tower = Tower(world, beside, shapes.design(blocks, storeys, world.rng))
         self.add, self.pull, self.topple = tower.add, tower.pull, tower.topple
-        self.rebuild, self.build = tower.rebuild, tower.build
+        self.rebuild, self.build, self.hold_tower = tower.rebuild, tower.build, tower.hold_tower
         self.reach_past_tower, self.drop_spare = tower.reach_past_tower, tower.drop_spare
 
         room = Room(

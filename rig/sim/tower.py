@@ -25,8 +25,8 @@ PINCHES = tuple(Grip(TOWER_AZIMUTH + side * 72, 12, 0.3, 130) for side in (1, -1
 PALMS = tuple(Grip(TOWER_AZIMUTH + side * 85, 5, 0.05, 130, roll=side * 80) for side in (1, -1))
 OUT_OF_SIGHT = 290
 CROOKED = Stack(slide=2.2, skew=1.5, drift=0.8, wander=1.8, gap=0.9)
-HANDFULS = 3
-"""A rebuild clears the table in so many sweeps, and stacks so many blocks at a time."""
+SWEEPFUL, HANDFUL = 9, 3
+"""A rebuild sweeps up so many loose blocks at a time, and stacks so many."""
 TOUCH = np.array([0, 0, -0.0015])
 """The impulse of a block being set down or freed."""
 SWAY_SECONDS, SWAY_HERTZ = 0.9, 3.3
@@ -102,6 +102,17 @@ class Tower:
             self._stage.move(path, path.points[-1] + self._rng.normal(0, 6, 3), 0.8)
             self._stage.withdraw(path, away, 0.5)
 
+    def hold_tower(self, seconds: float = 3) -> None:
+        """Rest a hand on the tower, quite still."""
+        with self._timeline.action():
+            self._check_standing()
+            if not 0 < seconds < math.inf:
+                raise Impossible(f"Nobody can hold the tower for {seconds} seconds.")
+            storey = int(self._rng.integers(len(self._layers) // 2, len(self._layers)))
+            path, away = self._reach(self._slots[storey, 1][0], storey)
+            self._stage.move(path, path.points[-1], seconds * self._timeline.pace)
+            self._stage.withdraw(path, away, 0.4)
+
     def drop_spare(self) -> None:
         """Drop a spare block beside the tower, where it stays until the next rebuild."""
         with self._timeline.action():
@@ -163,14 +174,14 @@ class Tower:
         self._stage.move(path, to + np.array([0, 0, height]), 0.55)
         return path, away
 
-    def _carry(self, solid: Solid, path: Path, held_at: Array) -> None:
-        self._stage.show(self._resting, lambda t: [solid.moved(path.at(t) - held_at)])
+    def _carry(self, held: Sequence[Solid], path: Path, held_at: Array) -> None:
+        self._stage.show(self._resting, lambda t: [s.moved(path.at(t) - held_at) for s in held])
 
     def _put(self, place: Place, falls: bool) -> None:
         solid = self._new_block(place)
         held_at = solid.centre + _outwards(solid, place) * 10
         path, away = self._enter(PINCHES[place[0] % 2], held_at[2])
-        self._carry(solid, path, held_at)
+        self._carry([solid], path, held_at)
         self._stage.move(path, held_at + np.array([0, 0, 12]), 0.4)
         self._stage.move(path, held_at, 0.3)
         self._blocks[place] = solid
@@ -187,7 +198,7 @@ class Tower:
         outwards = _outwards(solid, place)
         held_at = solid.centre + outwards * 22
         path, away = self._reach(held_at, place[0])
-        self._carry(solid, path, held_at)
+        self._carry([solid], path, held_at)
         self._stage.move(path, held_at + outwards * 2 * solid.half[0], 0.6)
         self._world.plate.strike(self._timeline.t, TOUCH)
         self._layers = shapes.marked(self._layers, place, "0")
@@ -217,25 +228,43 @@ class Tower:
         self._loose, self._standing = self._loose + flight.landed, False
         self._settle()
 
-    def _build(self, layers: Layers, crooked: bool) -> None:
-        self._standing = False
-        remains = sorted(self._resting, key=lambda solid: float(solid.centre[2]))
-        path, away = self._reach(remains[-1].centre, self._rng.integers(2))
-        self._world.record(standing=False)
-        for sweep in reversed(range(HANDFULS)):
-            left = remains[: len(remains) * sweep // HANDFULS]
-            self._stage.move(path, remains[len(left)].centre - away * (0.15, 0.15, 0), 0.4)
-            self._stage.show(left)
+    def _sweep_up(self) -> None:
+        """Gather the loose blocks, highest first."""
+        loose = sorted(self._loose, key=lambda solid: float(solid.centre[2]))
+        path, away = self._reach(loose[-1].centre, self._rng.integers(2))
+        for left in reversed(range(0, len(loose), SWEEPFUL)):
+            self._stage.move(path, loose[left].centre - away * (0.15, 0.15, 0), 0.4)
+            self._loose = loose[:left]
+            self._stage.show(self._resting)
             self._world.plate.strike(self._timeline.t, TOUCH * 4)
             self._stage.move(path, away * (0.4, 0.4, 1), 0.3)
         self._stage.withdraw(path, away, 0.3)
+
+    def _lift_off(self) -> None:
+        """Carry the top two or three storeys up and out of sight."""
+        lowest = max(max(self._blocks)[0] - int(self._rng.integers(1, 3)), 0)
+        lifted = [self._blocks.pop(place) for place in list(self._blocks) if place[0] >= lowest]
+        held_at = self._slots[lowest, 1][0]
+        path, away = self._reach(held_at, lowest)
+        self._carry(lifted, path, held_at)
+        self._world.record(standing=False)
+        self._world.plate.strike(self._timeline.t, TOUCH * 2)
+        self._stage.move(path, held_at + np.array([0, 0, 25]), 0.3)
+        self._stage.withdraw(path, away, 0.5)
+        self._stage.show(self._resting)
+
+    def _build(self, layers: Layers, crooked: bool) -> None:
+        if self._loose:
+            self._sweep_up()
+        while self._blocks:
+            self._lift_off()
         self._timeline.spend(1)
 
         self._slots = self._lay_out(CROOKED if crooked else Stack())
-        self._blocks, self._loose, places = {}, [], shapes.places(layers)
+        places = shapes.places(layers)
         path, away = self._reach(self._slots[0, 1][0], self._rng.integers(2))
-        for first in range(0, len(places), HANDFULS):
-            handful = {place: self._new_block(place) for place in places[first : first + HANDFULS]}
+        for first in range(0, len(places), HANDFUL):
+            handful = {place: self._new_block(place) for place in places[first : first + HANDFUL]}
             top = handful[max(handful)].centre
             self._stage.move(path, top + away * (0.35, 0.35, 0), 0.25)
             self._stage.move(path, top, 0.25)

@@ -94,7 +94,7 @@ def test_the_tallest_tower_fits_in_the_box(seed):
     assert 0 <= table.tower_box.y0 < top[0] < 200
 
 
-@pytest.mark.parametrize("decoy", ["bump", "walk_past", "reach_past_tower"])
+@pytest.mark.parametrize("decoy", ["bump", "walk_past", "reach_past_tower", "hold_tower"])
 def test_a_passing_disturbance_is_seen_and_leaves_no_trace(decoy):
     table = SimTable(2)
     getattr(table, decoy)()
