@@ -37,10 +37,10 @@ def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Differenc
         return old if old.sure or not new.storeys_sure or old.storeys_sure else new
 
     _, top, _, foot = scene.tower
-    if altered_rows.min() > top + TOP_FACE and old.storeys_sure:
+    if altered_rows.min() > top + TOP_FACE and (old.storeys_sure or not new.standing):
         if new.storeys != old.storeys:
-            return TowerReading(True, old.storeys, storeys_sure=True, outline=old.outline)
-        new = replace(new, storeys_sure=True)
+            return replace(old, blocks=None, layers=None, sure=False)
+        new = replace(new, storeys_sure=old.storeys_sure)
     if not (new.layers and old.layers and old.sure):
         return new
 
@@ -55,6 +55,10 @@ def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Differenc
         for storey, layer in enumerate(new.layers)
     )
     return replace(new, layers=layers, blocks="".join(layers).count("1"))
+
+
+def storeys_lost(before: TowerReading, now: TowerReading) -> int:
+    return (before.storeys or 0) - ((now.storeys or 0) if now.standing else 0)
 
 
 def as_event(reading: TowerReading, t: float) -> TowerSeen:

@@ -9,17 +9,18 @@ import numpy as np
 from rig.watch.gap import Rows, survey
 from rig.watch.pieces import Pieces
 from rig.watch.plate import Felt
-from rig.watch.scene import STOREY, WIDTH, Difference, Scene, View, area, compare, opened
+from rig.watch.scene import STOREY, WIDTH, Difference, Mask, Scene, View, area, compare, opened
 
-FALL_S = 1.2
+FALL_S = 1.4
 """From the first lean to blocks on the table. Gravity takes about half of this."""
 TIPPING_S = 0.7
 """A top that travels in one piece for longer than this is being held."""
 LOST_S = 0.2
 """Marks are lost for a frame or two when a hand passes."""
+TOP = round(2 * STOREY)
 LIFTED = 1.5 * STOREY
-HAND_STOREYS_PER_S = 2.5
-"""The fastest that hands take a tower apart."""
+GRAB_S, HAND_STOREYS_PER_S = 0.7, 2.5
+"""The fastest that hands make off with a handful, and take a whole tower apart."""
 FEW_STOREYS, MANY_STOREYS = 1.5, 4.0
 TABLE_DEPTH = 1.2
 """How far above the tower's foot the table behind it may reach, in tower widths."""
@@ -39,36 +40,32 @@ class Signs:
     """How much the gap has just grown, however long it was hidden."""
     debris: float = 0.0
     """What has just arrived on the table in the blocks' colours."""
-    lurched: bool = False
-    """The tower's own marks have just moved, and are now lost."""
+    debris_at_rest: float = 0.0
     moving: bool = False
+    """The tower's own marks are on the move."""
+    moved: bool = False
+    lurched: bool = False
+    """They have just moved, and are now lost along with the tower's upper half."""
     carried: bool = False
 
 
 def has_fallen(signs: Signs, felt: Felt) -> bool:
+    """A hand can imitate any one sign, so each way to a yes takes two or three."""
     if not signs.topless or signs.moving:
         return False
-    heap = signs.debris >= A_HEAP
-    if felt >= Felt.CLATTER and (signs.opened >= FEW_STOREYS or heap):
+    gone, heap = signs.vanished >= FEW_STOREYS, signs.debris >= A_HEAP
+    toppled = signs.vanished >= MANY_STOREYS and heap and signs.debris_at_rest >= A_BLOCK
+    if felt == Felt.CLATTER and signs.opened >= FEW_STOREYS:
         return True
-    if signs.carried:
-        return False
-    if felt >= Felt.SHOCK and (signs.vanished >= FEW_STOREYS or (signs.lurched and heap)):
-        return True
-    if felt == Felt.NOTHING:
-        # A plate that felt nothing speaks for hands, unless it has come adrift from the tower.
-        return signs.vanished >= MANY_STOREYS and heap
-    return (signs.vanished >= FEW_STOREYS and signs.debris >= A_BLOCK) or (
-        heap and (signs.lurched or signs.unveiled >= MANY_STOREYS)
+    # A plate that felt nothing speaks for hands, unless it has come adrift from the tower.
+    if (signs.carried and felt < Felt.CLATTER) or felt == Felt.NOTHING:
+        return toppled
+    return (
+        (gone and signs.moved and (signs.debris >= A_BLOCK or felt >= Felt.SHOCK))
+        or (gone and signs.debris_at_rest >= A_BLOCK)
+        or (signs.lurched and heap)
+        or (signs.unveiled >= MANY_STOREYS and signs.debris_at_rest >= A_HEAP)
     )
-
-
-def fell_unseen(storeys_lost: int, hidden_s: float, carried: bool, felt: Felt) -> bool:
-    """The last resort, once all is still: did the tower shrink too fast or too loudly for hands?"""
-    if felt == Felt.CLATTER:
-        return storeys_lost > 0
-    too_fast = storeys_lost >= max(MANY_STOREYS, HAND_STOREYS_PER_S * hidden_s)
-    return too_fast and not carried and felt != Felt.NOTHING
 
 
 class FallSigns:
@@ -82,13 +79,13 @@ class FallSigns:
         self._present = self.rows.intact
         self._present_t = np.full(height, t, float)
         self._past: deque[tuple[float, View, float]] = deque([(-math.inf, scene.view, 0.0)])
-        self._moving_since = self._moving_t = self.carried_t = -math.inf
+        self._moving_since = self._moving_t = self._carried_t = -math.inf
 
     @property
     def top_seen_t(self) -> float:
-        return float(self._present_t[: round(3 * STOREY)].max())
+        return float(self._present_t[:TOP].max())
 
-    def gather(self, seen: Difference, t: float, previous_t: float) -> Signs:
+    def gather(self, seen: Difference, still: Mask, t: float, previous_t: float) -> Signs:
         """`previous_t` is the frame before, which may have been skipped as unchanged."""
         self._present_t[self._present] = previous_t
         earlier, self.rows = self.rows, survey(self._scene, seen)
@@ -102,37 +99,59 @@ class FallSigns:
             if t - self._moving_t > TIPPING_S / 2:
                 self._moving_since = t
             self._moving_t = t
-            if t - self._moving_since > TIPPING_S or travel.rise > LIFTED:
-                self.carried_t = t
+            # One frame is not enough: a mark can slip up to its twin two storeys higher.
+            if t - self._moving_since > (LOST_S if travel.rise > LIFTED else TIPPING_S):
+                self._carried_t = t
 
         # The room stays put; a sleeve of the same colour does not.
         bare = np.minimum(self.rows.bare, earlier.bare) / STOREY
         self._past.append((t, seen.view, float(bare.sum())))
         while self._past[1][0] < t - FALL_S:
             self._past.popleft()
-        if self._present[: round(2 * STOREY)].any():
+        if self._top_present:
             return Signs()
 
         absent_s = t - self._present_t
         soonest = np.argsort(absent_s)
         gone = np.cumsum(bare[soonest])
         too_fast = gone[gone > HAND_STOREYS_PER_S * absent_s[soonest]]
+        debris = self._debris(seen) & compare(seen.view, self._past[0][1]).changed
         return Signs(
             topless=True,
             vanished=float(bare[absent_s < FALL_S].sum()),
             unveiled=float(too_fast.max(initial=0)),
             opened=float(bare.sum()) - max(gap for _, _, gap in list(self._past)[:2]),
-            debris=self._debris(seen),
+            debris=area(debris),
+            debris_at_rest=area(debris & still),
+            moved=t - self._moving_t < FALL_S,
             lurched=LOST_S <= t - self._moving_t < FALL_S - LOST_S
             and self.rows.summit > len(bare) / 2,
             moving=travel.moving,
-            carried=t - self.carried_t < FALL_S,
+            carried=t - self._carried_t < FALL_S,
         )
 
-    def _debris(self, seen: Difference) -> float:
-        arrived = seen.changed & compare(seen.view, self._past[0][1]).changed
+    def fell_unseen(self, storeys_lost: int, seen: Difference, still_t: float, felt: Felt) -> bool:
+        """The last resort, once all is still: did it shrink too fast or too loudly for hands?"""
+        if felt == Felt.CLATTER:
+            return storeys_lost > 0
+        hidden_s = still_t - self.top_seen_t
+        by_hand = felt == Felt.NOTHING or self._carried_t > self.top_seen_t
+        if storeys_lost < FEW_STOREYS or by_hand or self._top_present:
+            return False
+        if self.rows.bare.sum() >= STOREY and hidden_s < (FALL_S if felt == Felt.SHOCK else GRAB_S):
+            return True
+        too_fast = storeys_lost >= max(MANY_STOREYS, HAND_STOREYS_PER_S * hidden_s)
+        return too_fast and area(self._debris(seen)) >= A_BLOCK
+
+    @property
+    def _top_present(self) -> bool:
+        return bool(self._present[:TOP].any())
+
+    def _debris(self, seen: Difference) -> Mask:
         # Skin and shadows are smoother than a heap of blocks, and a leaning tower is not debris.
-        arrived &= seen.view.texture > self._scene.tower_texture / 3
-        arrived[self._scene.zone(0.1)] = False
-        table = slice(max(0, self._scene.tower.y1 - round(TABLE_DEPTH * WIDTH)), None)
-        return area(opened(arrived[table] & self._scene.block_coloured(seen.colour[table])))
+        debris = seen.changed & (seen.view.texture > self._scene.tower_texture / 3)
+        debris[self._scene.zone(0.1)] = False
+        table = max(0, self._scene.tower.y1 - round(TABLE_DEPTH * WIDTH))
+        debris[:table] = False
+        debris[table:] &= self._scene.block_coloured(seen.colour[table:])
+        return opened(debris)

@@ -31,9 +31,11 @@ class Motion:
         self._moved_t[self.moved] = t
         np.copyto(self._anchor, now, where=grown(self.moved, 5)[..., None])
 
+    def still(self, since: float) -> Mask:
+        return ~grown(self._moved_t > since, 7)
+
     def last(self, where: Mask | tuple[slice, slice]) -> float:
         """The time since which next to nothing has moved there."""
-        times = self._moved_t[where].ravel()
-        if len(times) < FINGERTIP:
-            return -math.inf
-        return float(np.partition(times, -FINGERTIP)[-FINGERTIP])
+        times = self._moved_t[where]
+        times = np.sort(times[times > -math.inf])
+        return float(times[-FINGERTIP]) if len(times) >= FINGERTIP else -math.inf

@@ -11,7 +11,7 @@ from rig.watch.scene import FAINT, Difference, Scene, View, area, compare
 
 ALIGNED = 0.8
 """The share of the surroundings that must still match for the camera to count as unmoved."""
-BETTER = 0.1
+BETTER, LOST = 0.1, 0.12
 MOST_ROLL = math.radians(6)
 MOST_ZOOM = 0.08
 FEWEST_LANDMARKS = 8
@@ -20,6 +20,8 @@ FEWEST_LANDMARKS = 8
 class Steadier:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        self.lost = False
+        """The room no longer matches at all, so nothing can be measured against the scene."""
         patterned = scene.view.texture > 2 * FAINT
         around = patterned.copy()
         around[scene.zone(0.1, 0.1)] = False
@@ -32,12 +34,14 @@ class Steadier:
         scene = self._scene
         seen = compare(scene.look(picture), scene.view)
         fit = self._fit(seen)
+        self.lost = fit < LOST
         if fit >= ALIGNED or (movement := self._movement(seen.view)) is None:
             return seen
         before = scene.drift
         scene.drift = before @ movement
         moved = compare(scene.look(picture), scene.view)
         if self._fit(moved) > fit + BETTER:
+            self.lost = self._fit(moved) < LOST
             return moved
         scene.drift = before
         return seen

@@ -30,7 +30,7 @@ class Travel:
     moving: bool
     """Part of the tower is out of its place and on the move: toppling, pushed or in a hand."""
     rise: float
-    """How far that part has gone up, in the view's pixels."""
+    """How far most of that part has gone up, in the view's pixels."""
     resting_rows: NDArray[np.intp]
     """The home rows of the marks that have shifted a little, and stopped."""
 
@@ -74,7 +74,7 @@ class Pieces:
         enough = max(FEWEST_MARKS, LEAST_SHARE * len(self._homes))
         return Travel(
             bool(moving.sum() >= enough),
-            -float(np.median(travel[moving, 1])) if moving.any() else 0.0,
+            -float(np.percentile(travel[moving, 1], 75)) if moving.any() else 0.0,
             self._homes[resting & (resting.sum() >= enough), 1].astype(np.intp),
         )
 

@@ -90,6 +90,8 @@ class Difference:
     """Patches that still show the pattern they had."""
     lost: Mask
     """Patches that had a pattern, and no longer show it."""
+    tinted: Mask
+    """Pixels of another hue."""
     changed: Mask
     """Anything that a shadow does not explain."""
     colour: Field
@@ -113,9 +115,10 @@ def compare(view: View, earlier: View) -> Difference:
     grain = min(float(np.median((hue * dimmest)[1::3, 1::3])), WORST_GRAIN)
     noise = np.asarray(GRAIN_REACH * grain / dimmest, np.float32)
     unlike = likeness < UNLIKE
-    changed = (unlike | (hue > OTHER_HUE + noise) | (np.abs(shade) > OTHER_SHADE)) & view.inside
+    tinted = hue > OTHER_HUE + noise
+    changed = (unlike | tinted | (np.abs(shade) > OTHER_SHADE)) & view.inside
     colour = earlier.colour + shift
-    return Difference(view, same, patterned & unlike, opened(changed), colour, noise)
+    return Difference(view, same, patterned & unlike, tinted, opened(changed), colour, noise)
 
 
 def _hue_bins(colour: Field) -> NDArray[np.intp]:
@@ -131,7 +134,6 @@ class Scene:
         height, width = picture.shape[:2]
         x0, y0, x1, y1 = outline
         unit = max(x1 - x0, (y1 - y0) / TALLEST, 1.0)
-        self.outline = outline
         self.window = window or Box(
             max(0, round(x0 - REACH_SIDEWAYS * unit)),
             max(0, round(y0 - REACH_UP * unit)),
@@ -169,7 +171,11 @@ class Scene:
         return self._palette[_hue_bins(colour)]
 
     def look(self, picture: Picture) -> View:
-        crop = picture[self.window.y0 : self.window.y1, self.window.x0 : self.window.x1]
+        height, width = picture.shape[:2]
+        x0, y0, x1, y1 = self.window
+        x, y = map(round, self.shift)
+        left, top = min(max(x0 + x, 0), width - 1), min(max(y0 + y, 0), height - 1)
+        crop = picture[top : max(y1 + y, top + 1), left : max(x1 + x, left + 1)]
         step = 1
         # Halving is OpenCV's only fast way to shrink without aliasing.
         while self._scale * step < 0.5 and min(crop.shape[:2]) >= 4:
@@ -177,12 +183,15 @@ class Scene:
             even = crop[: rows * 2, : columns * 2]
             crop = np.asarray(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA))
             step *= 2
-        to_crop = self.drift[:2] / (self._scale * step)
+        to_crop = self.drift[:2] / self._scale
+        to_crop[:, 2] += np.array([x0 - left, y0 - top])
+        to_crop /= step
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         pixels = cv2.warpAffine(crop, to_crop, self._size, None, flags, cv2.BORDER_REPLICATE)
         inside = np.ones(self._size[::-1], np.uint8)
-        if not np.array_equal(self.drift, np.eye(3)):
-            inside = np.asarray(cv2.warpAffine(inside, self.drift[:2], self._size, None, flags))
+        if x or y:
+            whole = np.ones(crop.shape[:2], np.uint8)
+            inside = np.asarray(cv2.warpAffine(whole, to_crop, self._size, None, flags))
         return View(np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0), np.uint8), inside > 0)
 
     def place(self, outline: Outline) -> Box:

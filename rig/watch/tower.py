@@ -83,8 +83,10 @@ class TowerWatcher:
             return self._collapse(Collapse(t, sure=False))
         if t - self._clatter_t < CONFIRM_S or lookout.has_shown_nothing_since(self._clatter_t):
             return []
-        if lookout.tower_is_out_of_sight:
+        if lookout.top_is_out_of_sight:
             return self._collapse(Collapse(t, sure=False))
+        if self._felt_since(t - CONFIRM_S / 2) == Felt.CLATTER:
+            return []
         self._clatter_t = None
         return [Bump(t)]
 

@@ -1,25 +1,31 @@
 """Everything that happens between one steady picture of the table and the next."""
 
 import math
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
 from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
+from rig.watch.aim import shifted
 from rig.watch.fall import FEW_STOREYS, FallSigns, Signs
 from rig.watch.motion import Motion
 from rig.watch.nudge import Steadier
-from rig.watch.reach import A_FINGER, arm_on, covered
+from rig.watch.reach import A_FINGER, covered, hand_among_blocks, hand_at
 from rig.watch.scene import STOREY, WIDTH, Mask, Outline, Scene, area, compare, opened
 
-SETTLE_S = 0.4
+SETTLE_S, RESTED_S = 0.4, 0.25
 NEARBY_S = 2.0
 """How long movement near a still tower may hold up its reading: it may be a player behind."""
 HELD_S = 12.0
 """Nobody holds a hand this still for this long, so what is there has become furniture."""
+LITTER_S = 2.5
+"""The same, for what lies on the table and may as well be a trail of fallen blocks."""
 RESTLESS_S = 45.0
 HIDDEN_SHARE = 0.25
+STUMP = 5 * STOREY
+"""Three storeys, and the top of the third as a raised camera sees it."""
 
 
 class Calm(Enum):
@@ -35,10 +41,19 @@ class Vigil:
     """Watches one scene: a standing tower, or else the place where one is awaited."""
 
     def __init__(
-        self, picture: Picture, t: float, reading: TowerReading, search: Box, site: Outline | None
+        self,
+        picture: Picture,
+        t: float,
+        reading: TowerReading,
+        search: Box,
+        site: Outline | None,
+        wary: bool,
     ) -> None:
-        """`search` is where a tower may appear, and `site` where the last one stood."""
-        self.reading = reading
+        """`search` is where a tower may appear, and `site` where the last one stood.
+
+        `wary` is false when the picture may hold a hand, whose leaving would look like an arm.
+        """
+        self._reading, self._wary = reading, wary
         self.start = self.stirred_t = t
         self.stirred = self.touched = self.fallen = False
         self.signs = Signs()
@@ -58,56 +73,89 @@ class Vigil:
         self.seen = compare(self.scene.view, self.scene.view)
         self._steadier = Steadier(self.scene)
         self._motion = Motion(self.scene.view)
-        self._tower_t = self._core_t = self.moved_t = -math.inf
-        self._arm: bool | None = False
+        self._tower_t = self._core_t = self._restless_t = self.moved_t = -math.inf
+        self._patience: float | None = 0.0
 
-    def note(self, picture: Picture, t: float, previous_t: float) -> None:
-        """Take in a picture that differs from the last."""
+    @property
+    def reading(self) -> TowerReading:
+        """The scene's reading, with its outline where the camera now has it."""
+        outline = self._reading.outline
+        return replace(self._reading, outline=outline and shifted(outline, self.scene.shift))
+
+    def note(self, picture: Picture, t: float, previous_t: float, changed: bool) -> None:
+        if changed:
+            self.stirred, self.stirred_t = True, t
+        elif self.fallen or not self.signs.topless or t - self.stirred_t > 2 * RESTED_S:
+            return
         scene = self.scene
         self.seen = self._steadier.compare(picture)
         self._motion.note(self.seen, t)
-        self.stirred, self.stirred_t, self._arm = True, t, None
+        self._patience = None
+        nearby = self._motion.last(
+            scene.zone(0.6, 0.6, 0.2) if self.falls else self.seen.view.inside
+        )
+        if nearby - self.moved_t >= SETTLE_S:
+            self._restless_t = nearby
+        self.moved_t = nearby
         if self.falls is None:
-            self.moved_t = self._motion.last(self.seen.view.inside)
             self._core_t = self._motion.last(self._foot)
             self.touched |= area(self._foot & self.seen.changed & self._motion.moved) >= A_FINGER
             return
-        self.signs = self.falls.gather(self.seen, t, previous_t)
-        self.touched = self.touched or area(covered(scene, self.seen)) >= A_FINGER
-        self.moved_t = self._motion.last(scene.zone(0.6, 0.6, 0.2))
+        self.signs = self.falls.gather(self.seen, self._motion.still(t - RESTED_S), t, previous_t)
+        if self.lost:
+            self.signs = Signs(topless=True)
+        self.touched = self.touched or self._is_disturbed() or self._patience_s() > 0
         self._tower_t = self._motion.last(scene.body)
         core = scene.body.copy()
         core[: scene.tower.y0 + self.falls.rows.summit] = False
         self._core_t = self._motion.last(core | self._foot)
 
-    def calm(self, t: float, wary: bool) -> Calm:
-        """`wary` is false when the scene itself may hold a hand, whose leaving is a change too."""
+    def calm(self, t: float) -> Calm:
         core_s, tower_s, nearby_s = (
             t - max(moved, self.start) for moved in (self._core_t, self._tower_t, self.moved_t)
         )
-        if core_s < SETTLE_S or (nearby_s < SETTLE_S and core_s < NEARBY_S):
+        restless_s = min(core_s, t - self._restless_t)
+        if core_s < SETTLE_S or (nearby_s < SETTLE_S and restless_s < NEARBY_S):
             return Calm.MOVING
-        if core_s >= RESTLESS_S and nearby_s < SETTLE_S:
+        if nearby_s < SETTLE_S and restless_s >= RESTLESS_S:
             return Calm.OVERDUE
         if tower_s < SETTLE_S or (self.falls is None and nearby_s < SETTLE_S):
             return Calm.DOUBTFUL
-        if not (wary and self._arm_is_there()):
+        if not (self._wary and (patience_s := self._patience_s())):
             return Calm.STEADY
         still_s = tower_s if self.falls else nearby_s
-        if still_s >= HELD_S:
+        if still_s >= patience_s:
             return Calm.OVERDUE
-        return Calm.DOUBTFUL if self.fallen or still_s >= 2 * NEARBY_S else Calm.MOVING
+        upheaval = self._shortened or self.lost
+        return Calm.DOUBTFUL if upheaval or still_s >= 2 * NEARBY_S else Calm.MOVING
+
+    def shows_all_of(self, outline: Outline) -> bool:
+        return self.scene.window.y0 == 0 or self.scene.place(outline).y0 >= WIDTH // 2
 
     def is_still(self, outline: Outline, t: float) -> bool:
         inside = self.scene.zone(-0.15, around=self.scene.place(outline))
         return t - self._motion.last(inside) >= SETTLE_S
 
     @property
+    def lost(self) -> bool:
+        return self._steadier.lost
+
+    @property
     def altered(self) -> bool:
         """Whether the tower may differ from its reading."""
         if self.falls is None:
             return area(self.seen.changed) >= A_FINGER
-        return self.touched or bool(opened(self.seen.changed[self.scene.zone(up=0.3)], 4).any())
+        brushed = self._motion.last(self.scene.zone(0.1, 0.1)) > self.start
+        changed = self.seen.changed[self.scene.zone(up=0.3)]
+        return self.touched or brushed or bool(opened(changed, 4).any())
+
+    @property
+    def flattened(self) -> bool:
+        """It has fallen, the room shows where it stood, and no more than a stump is in place."""
+        if not (self.fallen and self.falls):
+            return False
+        rows = self.falls.rows
+        return self._bare_storeys >= FEW_STOREYS and len(rows.intact) - rows.summit < STUMP
 
     @property
     def hidden(self) -> bool:
@@ -117,18 +165,28 @@ class Vigil:
         return area(covered(self.scene, self.seen)) > HIDDEN_SHARE * area(self.scene.body)
 
     @property
-    def _shortened(self) -> bool:
-        bare = self.falls.rows.bare.sum() / STOREY if self.falls else math.inf
-        return self.fallen or bool(bare >= FEW_STOREYS)
+    def _bare_storeys(self) -> float:
+        return float(self.falls.rows.bare.sum()) / STOREY if self.falls else math.inf
 
-    def _arm_is_there(self) -> bool:
-        if self._arm is None:
-            if self._shortened:
-                table = _lowest_row(self._site) - round(1.5 * WIDTH)
-                self._arm = arm_on(self.scene, self.seen, self._site, above=table)
+    @property
+    def _shortened(self) -> bool:
+        return self.fallen or self._bare_storeys >= FEW_STOREYS
+
+    def _is_disturbed(self) -> bool:
+        return area(covered(self.scene, self.seen)) >= 2 * A_FINGER
+
+    def _patience_s(self) -> float:
+        """How long to wait for what may be a hand to leave: no time, if there is none."""
+        if self._patience is None:
+            scene, seen = self.scene, self.seen
+            table = _lowest_row(self._site) - round(1.5 * WIDTH)
+            if not self._shortened:
+                self._patience = HELD_S * hand_at(scene, seen)
+            elif hand_among_blocks(scene, seen, self._site, above=table):
+                self._patience = HELD_S
             else:
-                self._arm = arm_on(self.scene, self.seen, covered(self.scene, self.seen))
-        return self._arm
+                self._patience = LITTER_S * hand_among_blocks(scene, seen, self._site, above=None)
+        return self._patience
 
 
 def _lowest_row(mask: Mask) -> int:

@@ -1,0 +1,1 @@
+"""Measures what watching the tower costs."""
