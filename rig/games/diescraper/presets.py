@@ -3,7 +3,7 @@
 from rig.games.diescraper.state import HouseRules
 
 PRESETS: dict[str, HouseRules] = {
-    "easy": HouseRules(target=30),
-    "standard": HouseRules(target=40),
-    "hard": HouseRules(target=50),
+    "easy": HouseRules(target=40),
+    "standard": HouseRules(target=50),
+    "hard": HouseRules(target=60),
 }
