@@ -1,0 +1,159 @@
+"""Exports, backups and replays."""
+
+import codecs
+import json
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rig.table import actions, album
+from rig.table.errors import Malformed, NotFound
+from rig.table.transfer import import_game
+from rig.watch.events import Replay
+
+
+@pytest.fixture
+def exported(night):
+    night.scene("vertical", 2, 5)
+    night.correct("rolls 2", "It was a 3")
+    night.tap("add-setback", text="Ça brûle 🔥")
+    return night.library.export(night.game)
+
+
+@pytest.mark.parametrize(
+    "saved_again",
+    [
+        lambda text: text.encode(),
+        lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-16"),
+        lambda text: json.dumps(json.loads(text), sort_keys=True).encode(),
+    ],
+    ids=["as exported", "BOM and CRLF", "UTF-16", "reformatted"],
+)
+def test_an_export_comes_back_whole_and_replaces_nothing(night, exported, saved_again):
+    view = night.view
+    night.library.resume(night.library.add(saved_again(exported.decode())))
+    assert night.view == view
+    assert len(night.library.saved(10, 0)) == 2
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda game: game.pop("format"), "not a game exported from Storeyteller"),
+        (lambda game: game.update(version=2), "newer Storeyteller"),
+        (lambda game: game["header"].update(rules_version=9), "version 9 of the rules"),
+        (lambda game: game["header"].update(game="chess"), "no game called 'chess'"),
+        (lambda game: game["header"]["setup"].update(characters=[]), "number of PCs"),
+        (lambda game: game["entries"].pop(1), "Entry 2 is missing"),
+        (lambda game: game["entries"][3]["command"].update(value=9), "Entry 4 does not fit"),
+        (lambda game: game["entries"][4].update(voids=[40]), "Entry 5 refers to"),
+    ],
+)
+def test_a_spoilt_export_is_refused_with_its_cause(night, exported, spoil, reason):
+    game = json.loads(exported)
+    spoil(game)
+    with pytest.raises(Malformed, match=reason):
+        night.library.add(json.dumps(game).encode())
+    assert len(night.library.saved(10, 0)) == 1
+
+
+def test_a_spoilt_entry_cannot_hide_behind_an_undo(night):
+    night.scene("vertical", 2)
+    night.undo()
+    game = json.loads(night.library.export(night.game))
+    game["entries"][2]["command"]["value"] = 9
+    night.library.resume(night.library.add(json.dumps(game).encode()))
+    with pytest.raises(Malformed, match="Entry 3 does not fit"):
+        night.act(actions.Redo)
+    night.restart()
+    assert night.dice == []
+
+
+def leaves(node):
+    for key in node if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from leaves(node[key])
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_a_mangled_export_either_opens_or_is_refused(night, exported, data):
+    game = json.loads(exported)
+    node, key = data.draw(st.sampled_from(list(leaves(game))))
+    node[key] = data.draw(
+        st.none() | st.integers() | st.text(max_size=4) | st.lists(st.integers(-1, 9))
+    )
+    try:
+        record = import_game(json.dumps(game).encode(), "copy")
+    except Malformed as error:
+        reason = str(error)
+    else:
+        reason = record.game.view(record.state)["guide"].step
+    assert reason
+
+
+def damage(night):
+    night.close()
+    path = night.table.journal.path
+    spoilt = path.read_bytes()[:4096] + b"\xa5" * 8192
+    path.write_bytes(spoilt)
+    return spoilt
+
+
+def test_a_damaged_journal_is_set_aside_and_the_newest_backup_offered(night):
+    night.backups.take()
+    night.scene("vertical", 4)
+    night.backups.take()
+    spoilt = damage(night)
+    night.restart()
+    assert night.state["recovery"] == {"set_aside": "damaged-1.db", "backup": True}
+    assert (night.folder / "damaged-1.db").read_bytes() == spoilt
+
+    started_meanwhile = night.start()
+    for _ in range(5):
+        night.backups.take()
+    night.restart()
+    night.library.answer_recovery(restore=True)
+    assert (night.dice, night.state["recovery"]) == ([4], None)
+    assert {game.id for game in night.library.saved(10, 0)} == {night.game, started_meanwhile}
+
+
+def test_a_second_damaged_journal_does_not_overwrite_the_first(night):
+    for _ in range(2):
+        damage(night)
+        night.restart()
+    assert night.state["recovery"] == {"set_aside": "damaged-2.db", "backup": False}
+    assert (night.folder / "damaged-1.db").exists()
+
+
+FRAMES = ((-0.5, b"before"), (0.25, b"after"))
+
+
+def test_a_collapse_in_play_keeps_its_replay_and_one_in_a_rebuild_does_not(night):
+    night.scene("vertical")
+    for _ in range(2):
+        night.collapse()
+        night.table.observe(Replay(night.now + 2, night.now, FRAMES))
+    assert night.table.album.frames(night.state["replay"]) == list(FRAMES)
+    assert len(night.table.album.reels()) == 1
+    night.library.delete(night.game)
+    assert night.table.album.reels() == []
+
+
+def test_old_replays_make_way_for_new_ones(tmp_path):
+    replays = album.Album(tmp_path, most_bytes=2500)
+    serials = [replays.keep("game", entry, [(0, bytes(1000))]) for entry in range(4)]
+    assert [reel.serial for reel in replays.reels()] == serials[2:]
+    with pytest.raises(NotFound):
+        replays.frames(serials[0])
+
+
+def test_no_replay_is_kept_on_a_nearly_full_disk(tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=album.SPARE_BYTES + 500)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    assert album.Album(tmp_path).keep("game", 1, [(0, bytes(1000))]) is None
+    assert list(tmp_path.iterdir()) == []
