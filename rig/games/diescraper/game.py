@@ -4,7 +4,8 @@ from typing import Any
 
 from rig.games.contract import Colour, Command, DiceCall, Game, Move, Refused, Seat
 from rig.games.diescraper import edits, falls, finale, points, scenes, stationary, view
-from rig.games.diescraper.moves import candidates, could_replace
+from rig.games.diescraper.corrections import likely_corrections
+from rig.games.diescraper.moves import candidates
 from rig.games.diescraper.setup import Setup, new_game
 from rig.games.diescraper.state import State
 from rig.games.diescraper.step import Step
@@ -62,7 +63,7 @@ class DieScraper(Game[State]):
         return _step(command).tell(before, after)
 
     def corrections(self, before: State, command: Command) -> list[Move]:
-        return [move for move in self.moves(before) if could_replace(command, move.command)]
+        return [m for m in likely_corrections(before, command) if self.allows(before, m.command)]
 
     def view(self, state: State) -> dict[str, Any]:
         return view.view(state)

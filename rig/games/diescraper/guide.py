@@ -11,7 +11,7 @@ class Guide(Value, frozen=True):
 
 
 REBUILDS: dict[Rebuild, tuple[str, str]] = {
-    "opening": ("Build the tower", "Copy the drawing, or make any shape with those numbers."),
+    "opening": ("Build the tower", "Copy the plan, or make any shape with those numbers."),
     "fall": ("Rebuild the tower", "The same blocks and storeys, in any shape."),
     "accident": ("Rebuild the tower", "That fall costs nothing. Play resumes where it was."),
     "stronger": ("Knock it over and rebuild", "The same blocks and storeys, but make it stronger."),

@@ -120,37 +120,11 @@ def _work(state: State) -> Iterator[Move]:
 
 def _rests(state: State) -> Iterator[Move]:
     for setback in state.setbacks:
-        name = setback.text or (f"scene {setback.scene}" if setback.scene else "the GM’s Setback")
-        yield Move(stationary.Resolve(setback.id), f"Resolve: {name}")
+        whose = f"scene {setback.scene}’s" if setback.scene else "the GM’s"
+        name = f"“{setback.text}”" if setback.text else f"{whose} Setback"
+        yield Move(stationary.Resolve(setback.id), f"Resolve {name}")
     yield Move(stationary.Reinforce(), "Knock down and rebuild")
     for track in TRACKS:
         warning = "" if stationary.points_spent(state, track) else "None has been spent"
         yield Move(stationary.Regain(track), f"Regain {track.title()}", warning)
     yield Move(stationary.Bank(), "Bank a block")
-
-
-RIVALS: tuple[tuple[type[Command], ...], ...] = (
-    (falls.Fall, falls.Accident),
-    (scenes.Stands, scenes.Concede, falls.Fall),
-    (falls.Tally, falls.Accident),
-    (stationary.Resolve, stationary.Reinforce, stationary.Regain, stationary.Bank),
-    (finale.Shift, falls.Fall),
-    (finale.LastStand, finale.Sacrifice, falls.Accident),
-)
-"""Commands that are mistaken for one another. A command's rivals are its first group."""
-
-
-def could_replace(recorded: Command, other: Command) -> bool:
-    """Whether `other` is a likely correction of `recorded`: it differs in just one way."""
-    if isinstance(recorded, points.Spend):
-        if isinstance(other, scenes.Prompt):
-            return other.value == recorded.value
-        return isinstance(other, points.Spend) and (
-            (other.value == recorded.value) != (other.pc == recorded.pc)
-        )
-    if isinstance(recorded, scenes.Prompt) and isinstance(other, points.Spend):
-        return other == points.Spend(recorded.value)
-    if isinstance(recorded, points.Claim) and isinstance(other, points.Claim):
-        return other != recorded and (other.scene, other.value) == (recorded.scene, recorded.value)
-    rivals = next((group for group in RIVALS if isinstance(recorded, group)), (type(recorded),))
-    return other != recorded and isinstance(other, rivals)

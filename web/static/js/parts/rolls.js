@@ -9,6 +9,7 @@ export function DicePad({ referee }) {
   if (!call) return null;
   return html`
     <div class="dice-pad" role="group" aria-label="Enter a roll for ${call.purpose}">
+      ${!gathered.length && html`<small class="quiet">Or tap what was rolled</small>`}
       ${
         gathered.length > 0 &&
         html`<p class="row">

@@ -8,7 +8,7 @@ import { Character, Claims, castOf } from "./party.js";
 import { SetbackText, unresolved } from "./setbacks.js";
 import { Skyline, Stock } from "./skyscraper.js";
 import { Stage } from "./stage.js";
-import { Guide } from "./stakes.js";
+import { Guide, inFinale } from "./stakes.js";
 
 export function Board({ state, showLobby }) {
   const { game, referee } = state;
@@ -32,7 +32,7 @@ export function Board({ state, showLobby }) {
         <${Mismatch} referee=${referee} />
       </section>
       <section class="cast" aria-label="The PCs and their Setbacks">
-        <${Claims} game=${game} />
+        ${!inFinale(view) && html`<${Claims} game=${game} />`}
         <div class="party">
           ${castOf(view).map(
             ({ pc, character }) => html`

@@ -32,7 +32,7 @@ export function Character({ character }) {
   return html`
     <b class=${classes("name", character.status)}>
       ${character.colour && html`<i class="swatch" style=${{ background: rgb(character.colour) }} />`}
-      ${character.name}${character.status === "dead" && " (dead)"}
+      ${character.status === "dead" && "Dead: "}${character.name}
     </b>
     ${TRACKS.map((track) => html`<${Boxes} track=${track} boxes=${character[track]} />`)}
   `;

@@ -5,8 +5,10 @@ import { percent } from "./stakes.js";
 
 const UNIT = 20;
 const RISE = 5.5;
-const STOREY = 17;
+const STOREY = 19;
 const LEAST_STOREYS_SHOWN = 14;
+const CITY =
+  "M0 100V38h14v20h10V14h4V4h2v10h10v50h12V46h18v24h22V30h16v32h20V52h14v16h12V22h20v34h10V36h16v64z";
 
 const point = (x, y, z) => `${(x - z) * UNIT},${(x + z) * RISE - y * STOREY}`;
 const outline = (corners) => `M${corners.map((corner) => point(...corner)).join("L")}Z`;
@@ -50,7 +52,7 @@ function Block({ storey, place, pullable }) {
 }
 
 function Skyscraper({ layers, goal, pullable, down }) {
-  const height = Math.max(LEAST_STOREYS_SHOWN, layers.length + 1, (goal ?? 0) + 1) * STOREY + 8;
+  const height = Math.max(LEAST_STOREYS_SHOWN, layers.length + 1, (goal ?? 0) + 2) * STOREY + 8;
   const blocks = layers.flatMap((layer, storey) =>
     (storey % 2 ? [2, 1, 0] : [0, 1, 2])
       .filter((place) => layer[place] === "1")
@@ -73,7 +75,7 @@ function Skyscraper({ layers, goal, pullable, down }) {
   return html`
     <svg
       class=${classes("skyscraper", down && "down")}
-      viewBox="-100 ${-height} 200 ${height + 46}"
+      viewBox="-82 ${-height} 164 ${height + 46}"
       preserveAspectRatio="xMidYMax meet"
       role="img"
       aria-label="A tower of ${counted(layers.length, "storey")}${goal ? `, to reach ${goal}` : ""}"
@@ -88,7 +90,7 @@ function Skyscraper({ layers, goal, pullable, down }) {
         ])}
       />
       ${blocks}
-      ${goal && html`<path class="goal" d=${goalLine} /><text x="80" y=${3 * RISE - goal * STOREY + 6}>${goal}</text>`}
+      ${goal && html`<path class="goal" d=${goalLine} /><text x="0" y=${-goal * STOREY - 10}>${goal}</text>`}
     </svg>
   `;
 }
@@ -110,6 +112,9 @@ export function Skyline({ state: { game, tower_seen: seen } }) {
   const hinting = hints.use();
   return html`
     <div class="skyline">
+      <svg class="city" viewBox="0 0 200 100" preserveAspectRatio="none" aria-hidden="true">
+        <path d=${CITY} />
+      </svg>
       <${Skyscraper}
         layers=${real ? seen.layers : blueprint}
         goal=${goal}
@@ -121,6 +126,39 @@ export function Skyline({ state: { game, tower_seen: seen } }) {
   `;
 }
 
+/** The blueprint seen end on, which is easier to copy than the skyscraper. */
+export function Plan({ layers }) {
+  const step = 12;
+  const blocks = layers.flatMap((layer, storey) => {
+    const y = (layers.length - 1 - storey) * step;
+    const marks = range(3).map(
+      (place) =>
+        html`<rect
+          class=${classes(layer[place] === "0" && "gap")}
+          x=${18 + place * 19}
+          y=${y + 1}
+          width="17"
+          height="10"
+          rx="1"
+        />`,
+    );
+    return [html`<text x="12" y=${y + 9}>${storey + 1}</text>`, ...marks];
+  });
+  const sizes = layers.map((layer) => layer.replaceAll("0", "").length);
+  return html`
+    <figure class="plan">
+      <svg
+        viewBox="0 0 76 ${layers.length * step}"
+        role="img"
+        aria-label="Blocks in each storey, from the bottom: ${sizes.join(", ")}"
+      >
+        ${blocks}
+      </svg>
+      <figcaption>One way to build it. Lay each storey across the one below.</figcaption>
+    </figure>
+  `;
+}
+
 export function Stock({ view }) {
   const { blocks, storeys, unused, pool } = view.stock;
   const figure = (label, value, look) =>
@@ -128,8 +166,8 @@ export function Stock({ view }) {
   return html`
     <span class="stock">
       ${figure("storeys", storeys)} ${figure("blocks", blocks)} ${figure("unused", unused)}
-      ${figure("victory pool", pool, "pool")} ${figure("target", view.target)}
-      ${figure("odds", percent(view.chance).replace("under ", "<").replace("over ", ">"))}
+      ${figure("victory", pool, "pool")} ${figure("target", view.target)}
+      ${figure("finale odds", percent(view.chance).replace("under ", "<").replace("over ", ">"))}
     </span>
   `;
 }

@@ -6,6 +6,7 @@ import { DicePad } from "../../parts/rolls.js";
 import { classes, html } from "../../ui.js";
 import { ExtentPicker } from "./extent.js";
 import { castOf } from "./party.js";
+import { Plan } from "./skyscraper.js";
 import { Total, Work, inFinale, percent } from "./stakes.js";
 import { ICONS } from "./track.js";
 
@@ -15,7 +16,16 @@ const PITCHES = {
   stationary: "Talk. Recover, at no risk.",
 };
 
-const MoveButton = ({ move, look, note }) => html`
+const NOTES = {
+  bank: "One more die in the finale",
+  regain: "Roll a die and share it out",
+  reinforce: "Same size, sturdier shape",
+  resolve: "Lowers the Target Number",
+  "last-stand": "This die is the last, win or lose",
+  sacrifice: "They die; roll, rebuild and fight on",
+};
+
+const MoveButton = ({ move, look, note = NOTES[move.command.type] }) => html`
   <button class=${classes("move", look)} onClick=${() => play(move.command)}>
     <span>${move.label}</span>
     ${move.warning ? html`<small class="warning">${move.warning}</small>` : note && html`<small>${note}</small>`}
@@ -37,8 +47,9 @@ function PromptButtons({ game }) {
 
 function Building({ state: { game, tower_seen: seen } }) {
   return html`
-    <div class="main">
-      ${buttons(game, ["rebuilt"], "primary big")} ${buttons(game, ["reinforce"], "big")}
+    <${Plan} layers=${game.view.blueprint} />
+    <div class="row">
+      ${buttons(game, ["rebuilt"], "primary big wide")} ${buttons(game, ["reinforce"])}
     </div>
     ${seen?.storeys && html`<p class="quiet">The camera sees ${seen.blocks && `${seen.blocks} blocks and `}${seen.storeys} storeys.</p>`}
   `;
@@ -121,9 +132,23 @@ function Moving({ state: { game, referee } }) {
     move=${{ label: "Done: it stands", command: referee.done }}
     look="primary big"
   />`;
+  const stands = movesOf(game, "stands");
+  const heights =
+    stands.length > 0 &&
+    html`
+      <div class="heights">
+        <p>All on and standing? Tap how many storeys it has.</p>
+        ${stands.map(
+          ({ command, label }) =>
+            html`<button class="big" aria-label=${label} onClick=${() => play(command)}>
+              ${command.storeys}
+            </button>`,
+        )}
+      </div>
+    `;
   return html`
     <${Work} view=${game.view} countdown=${referee.countdown} />
-    <div class="main">${referee.done ? done : buttons(game, ["stands"], "primary")}</div>
+    <div class="main">${referee.done ? done : heights}</div>
     <div class="row minor">
       ${buttons(game, ["fall"], "danger")}<${Opener} dialog=${conceding}>Concede<//>
     </div>
@@ -138,7 +163,8 @@ const Tallying = ({ state: { game } }) => html`
 function Resting({ state: { game, referee } }) {
   const note = ({ command }) => {
     const chance = game.view.chance_after[command.type];
-    return chance !== undefined && chance !== game.view.chance && `Finale odds: ${percent(chance)}`;
+    const changes = chance !== undefined && chance !== game.view.chance;
+    return changes ? `Finale odds become ${percent(chance)}` : undefined;
   };
   return html`
     <div class="main rests">

@@ -23,7 +23,7 @@ function kicker(view) {
 
 export function Guide({ view }) {
   const scene = view.scenes.at(-1);
-  const story = !scene?.outcome && !view.rebuild && scene?.story;
+  const story = !scene?.outcome && !view.tower_down && scene?.story;
   return html`
     <div class="guide" aria-live="polite">
       <p class=${classes("kicker", !view.actions.length && scene?.outcome)}>${kicker(view)}</p>
@@ -40,7 +40,7 @@ export function Total({ view }) {
     <div class="total">
       <p>
         <b>${view.total}</b> of ${view.target}
-        ${!view.ending && html`<small>${percent(view.chance)} on the dice, if it stands</small>`}
+        ${!view.ending && !view.tower_down && html`<small>${percent(view.chance)} on the dice, if it stands</small>`}
       </p>
       <progress
         max=${view.target}

@@ -1,0 +1,47 @@
+"""What may really have happened in place of a recorded command."""
+
+from collections.abc import Iterator
+
+from rig.games.contract import FACES, Command, Move
+from rig.games.diescraper import falls, finale, points, scenes, stationary
+from rig.games.diescraper.moves import candidates
+from rig.games.diescraper.state import State
+
+RIVALS: tuple[tuple[type[Command], ...], ...] = (
+    (falls.Fall, falls.Accident),
+    (scenes.Stands, scenes.Concede, falls.Fall),
+    (falls.Tally, falls.Accident),
+    (stationary.Resolve, stationary.Reinforce, stationary.Regain, stationary.Bank),
+    (finale.Shift, falls.Fall),
+    (finale.LastStand, finale.Sacrifice, falls.Accident),
+)
+"""Commands that are mistaken for one another. A command's rivals are its first group."""
+
+
+def likely_corrections(before: State, recorded: Command) -> Iterator[Move]:
+    """Each differs from the record in one way. The caller drops those that are not legal."""
+    return (move for move in _near(before, recorded) if move.command != recorded)
+
+
+def _near(before: State, recorded: Command) -> Iterator[Move]:
+    match recorded:
+        case points.Spend(value=value, pc=pc):
+            yield from (Move(points.Spend(face, pc), f"It was a {face}") for face in FACES)
+            for other in before.alive:
+                yield Move(points.Spend(value, other), _whose(before, other))
+            yield Move(scenes.Prompt(value), "It was the prompt")
+        case points.Claim(scene=scene, value=value):
+            for other in before.alive:
+                yield Move(points.Claim(scene, value, other), _whose(before, other))
+        case scenes.Prompt() | stationary.RegainRoll() | finale.Strike():
+            yield from (Move(type(recorded)(face), f"It was a {face}") for face in FACES)
+            if isinstance(recorded, scenes.Prompt):
+                yield Move(points.Spend(recorded.value), "It was a spend")
+        case _:
+            own_kind = (type(recorded),)
+            rivals = next((group for group in RIVALS if isinstance(recorded, group)), own_kind)
+            yield from (move for move in candidates(before) if isinstance(move.command, rivals))
+
+
+def _whose(state: State, pc: int) -> str:
+    return f"It was {state.characters[pc].name}’s"
