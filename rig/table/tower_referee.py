@@ -155,6 +155,8 @@ class TowerReferee:
         shape = rules.shape(last.after)
         if rules.vouches_for_tower(last.command):
             self._vouched = (last, self._clock())
+        elif rules.stage(last.after) == "moving":
+            self._vouched = None
         if rules.stage(last.before) != rules.stage(last.after):
             self._trusted = True
         elif rules.shape(last.before) != shape and last.entry.source != "tower-sensor":

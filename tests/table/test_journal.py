@@ -148,14 +148,13 @@ def test_a_full_disk_changes_nothing_and_play_goes_on_when_there_is_room(night):
     night.scene("vertical")
     db = night.table.journal._db
     db.execute("PRAGMA max_page_count = 1")
-    with pytest.raises(StorageFailed, match="disk is full. Free some space"):
-        for _ in range(100):
-            number = night.state["game"]["number"]
-            night.tap("add-setback", text="x" * 500)
-    assert night.state["game"]["number"] == number
     with suppress(StorageFailed):
         while True:
             night.tap("set-pool", blocks=0)
+    before = night.state["game"]
+    with pytest.raises(StorageFailed, match=r"disk is full\. Free some space"):
+        night.tap("add-setback", text="Smoke")
+    assert night.state["game"] == before
     night.roll(5)
     assert (night.dice, night.offers) == ([], [[5]])
 

@@ -125,6 +125,14 @@ def test_a_fall_soon_after_success_may_be_an_accident(night):
     assert (night.outcome, night.view["rebuild"]) == ("success", "accident")
 
 
+def test_a_fall_in_the_next_scenes_move_is_that_scenes_however_soon(night):
+    night.scene("horizontal", 2, choose=2)
+    night.tap("stands", storeys=10)
+    night.scene("horizontal", 3, choose=3)
+    night.collapse()
+    assert (night.questions, night.view["phase"]) == ([], "tallying")
+
+
 def test_a_fall_long_after_success_asks_nothing(night):
     succeed_then_fall(night, after=30)
     assert (night.questions, night.view["rebuild"]) == ([], "accident")
