@@ -167,8 +167,8 @@ install_rig() {
 
 say_where() {
     echo
-    echo "Storeyteller is running. On the tablet, open http://storeyteller.local:8080"
-    echo "If that name is not found, use http://$(hostname -I | cut -d ' ' -f 1):8080"
+    echo "Storeyteller is running at http://storeyteller.local:8080. To pair the GM's tablet:"
+    live /usr/local/bin/rig pair || echo "Run: rig pair"
     if [[ -e $root$HOTSPOT ]]; then
         echo "Where there is no Wi-Fi, join the network Storeyteller with the password"
         echo "$(hotspot_password), and open http://10.42.0.1:8080"

@@ -12,9 +12,11 @@ from typing import Any, Self
 import cv2
 
 from rig.app.bundled import bundled
+from rig.app.kit import Kit
 from rig.app.network import host_names, lan_address
 from rig.app.parts import Parts
 from rig.app.sensing import Job, Sensing
+from rig.app.wizard.session import Wizard
 from rig.app.workers import Workers
 from rig.devices.signals import Clock
 from rig.server.app import create_app
@@ -38,6 +40,7 @@ class Rig:
         make_parts: Callable[[], Parts] = Parts,
         clock: Clock = time.monotonic,
         *,
+        kit: Kit | None = None,
         simulate: Callable[[Any], None] | None = None,
         rng: random.Random | None = None,
     ) -> None:
@@ -48,6 +51,7 @@ class Rig:
         self.backups = Backups(folder)
         self._device_threads: Workers | None = None
         self._wiring = threading.RLock()
+        self._wizard = Wizard(self, kit) if kit else None
         with ExitStack() as opened:
             journal = opened.enter_context(closing(self.backups.open_journal()))
             self.pairings = opened.enter_context(closing(Pairings(folder)))
@@ -61,6 +65,7 @@ class Rig:
             self.pairings,
             instruments=self,
             web_folder=bundled("web"),
+            setup=self._wizard,
             simulate=simulate,
             lan_address=lan_address,
             host_names=host_names(),
@@ -87,6 +92,8 @@ class Rig:
     def tick(self) -> None:
         self.sensing.tick()
         self.table.tick()
+        if self._wizard:
+            self._wizard.tick()
 
     def run_devices(self) -> None:
         with self._wiring:
@@ -95,13 +102,15 @@ class Rig:
                 name, failed = " and ".join(job.sensors), partial(self._report_failure, job)
                 self._device_threads.start(name, job.step, DEVICE_REST_SECONDS, failed)
 
-    def rewire(self, make_parts: Callable[[], Parts]) -> None:
-        """Swap every device for a new one. The old ones are let go first: a camera opens once."""
+    def rewire(self, refit: Callable[[Parts], Parts]) -> None:
+        """Swap the parts for others. `refit` closes those of the old that it does not keep."""
         with self._wiring:
             was_running = self._device_threads is not None
-            self._unplug()
+            self._stop_devices()
             self.table.forget_tower()
-            self.sensing = self._sense(make_parts())
+            old, self.sensing = self.sensing, self._sense(refit(self.sensing.parts))
+            for source in old.frames.keys() & self.sensing.parts.eyes.keys():
+                self.sensing.frames[source] = old.frames[source]
             if was_running:
                 self.run_devices()
 
@@ -112,13 +121,17 @@ class Rig:
         return self.sensing.wobble()
 
     def _sense(self, parts: Parts) -> Sensing:
-        return Sensing(parts, self.table, self.clock, self.pairings.open_door)
+        overhear = self._wizard.overhear if self._wizard else None
+        return Sensing(parts, self.table, self.clock, self.pairings.open_door, overhear)
+
+    def _stop_devices(self) -> None:
+        if self._device_threads:
+            self._device_threads.stop()
+            self._device_threads = None
 
     def _unplug(self) -> None:
         with self._wiring:
-            if self._device_threads:
-                self._device_threads.stop()
-                self._device_threads = None
+            self._stop_devices()
             self.sensing.parts.close()
 
     def _report_failure(self, job: Job, error: Exception) -> None:

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from rig.app.settings import CameraSettings, Settings
-from rig.devices.cameras import MeteredCamera, View, open_camera
+from rig.devices.cameras import MeteredCamera, Mode, View
 from rig.devices.panel import Panel
-from rig.devices.pico import PicoFinder
-from rig.devices.signals import Clock
 from rig.devices.tilt import TiltLink
 
 Subject: TypeAlias = Literal["dice", "tower"]
@@ -19,6 +16,7 @@ class Eye:
 
     camera: MeteredCamera
     views: dict[Subject, View]
+    mode: Mode = field(default_factory=Mode)
 
 
 @dataclass(frozen=True)
@@ -32,19 +30,3 @@ class Parts:
         for device in (*(eye.camera for eye in self.eyes.values()), self.tilt, self.panel):
             if device:
                 device.close()
-
-
-def real_parts(settings: Settings, clock: Clock) -> Parts:
-    wanted: dict[Subject, CameraSettings] = {
-        "dice": settings.dice_camera,
-        "tower": settings.tower_camera,
-    }
-    eyes = {}
-    for source, mode in settings.sources().items():
-        views = {subject: c.view for subject, c in wanted.items() if c.source == source}
-        eyes[source] = Eye(open_camera(source, clock, mode), views)
-    return Parts(
-        eyes,
-        TiltLink(PicoFinder(settings.tilt.port), clock) if settings.tilt.enabled else None,
-        Panel(settings.pins, clock=clock) if settings.panel.enabled else None,
-    )

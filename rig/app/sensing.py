@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 import cv2
+import numpy as np
 
 from rig.app.parts import Eye, Parts, Subject
 from rig.devices.cameras.files import FolderCamera
 from rig.devices.panel import Panel
-from rig.devices.signals import Clock, Frame, Health
+from rig.devices.signals import Clock, Frame, Health, TiltSamples
 from rig.devices.tilt import TiltLink
 from rig.picture import Picture
 from rig.table.scoreboard import Sensor, SensorName
@@ -40,14 +41,23 @@ class Job:
 
 
 class Sensing:
-    def __init__(self, parts: Parts, table: Table, clock: Clock, held: Callable[[], None]) -> None:
-        """`held` is called when someone holds the Done button down."""
+    def __init__(
+        self,
+        parts: Parts,
+        table: Table,
+        clock: Clock,
+        held: Callable[[], None],
+        overhear: Callable[[TableEvent], None] | None = None,
+    ) -> None:
+        """`held` is called when someone holds Done down, and `overhear` on each event."""
         self.parts = parts
         self.frames: dict[str, Frame] = {}
         """The newest from each source, unturned."""
         self._table = table
         self._clock = clock
         self._held = held
+        self._overhear = overhear
+        self._felt: tuple[TiltSamples, ...] = ()
         self._tray = TrayWatcher()
         self._tower = TowerWatcher()
         # Three devices feed the tower's watcher, and its events must reach the table in order.
@@ -94,6 +104,18 @@ class Sensing:
         with self._tower_lock:
             return [round(g, 4) for g in self._tower.wobble]
 
+    def last_second_felt(self) -> TiltSamples | None:
+        recent = self._felt_in_last_second()
+        if not recent:
+            return None
+        return TiltSamples(
+            np.hstack([one.t for one in recent]), np.vstack([one.g for one in recent])
+        )
+
+    def _felt_in_last_second(self) -> tuple[TiltSamples, ...]:
+        since = self._clock() - 1
+        return tuple(samples for samples in self._felt if samples.t[-1] > since)
+
     def _look(self, source: str, eye: Eye) -> bool:
         # A folder's pictures are thrown only when the game asks, or they would run out unused.
         throws = isinstance(eye.camera, FolderCamera) and "dice" in eye.views
@@ -127,6 +149,7 @@ class Sensing:
     def _feel(self, link: TiltLink) -> bool:
         samples = link.read()
         if samples is not None:
+            self._felt = (*self._felt_in_last_second(), samples)
             self._watch_tower(lambda: self._tower.feel(samples))
         self._report_optional("tilt", link.health)
         return False
@@ -134,6 +157,9 @@ class Sensing:
     def _work_panel(self, panel: Panel) -> bool:
         happened, now = panel.poll(), self._clock()
         self._tell(Press(now, button) for button in happened.presses)
+        if happened.held:
+            self._held()
+            panel.sound("question")
         if happened.edges:
             self._watch_tower(lambda: self._tower.shake(now, happened.edges))
         shown = self._table.feed.latest
@@ -161,6 +187,8 @@ class Sensing:
 
     def _tell(self, events: Iterable[TableEvent]) -> None:
         for event in events:
+            if self._overhear:
+                self._overhear(event)
             self._table.observe(event)
 
 

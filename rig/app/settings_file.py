@@ -25,6 +25,7 @@ def read_document(path: Path) -> tomlkit.TOMLDocument:
         return tomlkit.document()
     except OSError as error:
         raise SettingsError(f"cannot be read: {error.strerror}.") from error
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     text = CAPITALISED_BOOLEAN.sub(lambda found: found[1] + found[2].lower(), text)
     text = CURLY_QUOTED.sub(r'\1"\2"', text)
     try:

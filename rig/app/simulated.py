@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from rig.app.parts import Eye, Parts
-from rig.devices.cameras import View
-from rig.devices.panel import Panel, Pins
+from rig.app.kit import Kit
+from rig.app.settings import CameraSettings, Settings
+from rig.devices.cameras import FoundCamera, open_camera
+from rig.devices.panel import Panel
 from rig.devices.signals import Frame, Health
 from rig.devices.tilt import TiltLink
 from rig.games.contract import Command, Refused
@@ -42,17 +43,24 @@ class PluggedCamera:
         """They hold nothing open."""
 
 
-def simulated_parts(sim: SimTable) -> Parts:
+def simulated_kit(sim: SimTable) -> Kit:
     def clock() -> float:
         return sim.now
 
-    return Parts(
-        {
-            "sim:dice": Eye(PluggedCamera(sim.dice_camera, sim), {"dice": View()}),
-            "sim:tower": Eye(PluggedCamera(sim.tower_camera, sim), {"tower": View()}),
-        },
-        TiltLink(sim.tilt.open, clock),
-        Panel(Pins(), sim.pin_factory, clock),
+    cameras = {"sim:dice": sim.dice_camera, "sim:tower": sim.tower_camera}
+    return Kit(
+        Settings(CameraSettings("sim:dice"), CameraSettings("sim:tower")),
+        None,
+        lambda: [
+            FoundCamera(source, f"Simulated camera {n}") for n, source in enumerate(cameras, 1)
+        ],
+        lambda source, mode: (
+            PluggedCamera(cameras[source], sim)
+            if source in cameras
+            else open_camera(source, clock, mode)
+        ),
+        lambda _port: TiltLink(sim.tilt.open, clock),
+        lambda pins: Panel(pins, sim.pin_factory, clock),
     )
 
 

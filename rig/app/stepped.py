@@ -8,15 +8,17 @@ from typing import Any
 import msgspec
 
 from rig.app.assembly import Rig
-from rig.app.simulated import FRAMES_PER_SECOND, carry_out, simulated_parts
+from rig.app.simulated import FRAMES_PER_SECOND, carry_out, simulated_kit
 from rig.sim.table import SimTable
 
 
 def simulated_rig(folder: Path, sim: SimTable, seed: int) -> Rig:
+    kit = simulated_kit(sim)
     return Rig(
         folder,
-        partial(simulated_parts, sim),
+        kit.parts,
         lambda: sim.now,
+        kit=kit,
         simulate=partial(carry_out, sim),
         rng=random.Random(seed),
     )

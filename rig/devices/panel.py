@@ -38,6 +38,7 @@ RHYTHMS: dict[Sound, tuple[float, ...]] = {
 BOUNCE = 0.02
 QUICKEST_REPEAT = 0.1
 """No finger is this quick, so a worn contact that chatters past BOUNCE still counts once."""
+HOLD = 5.0
 RETRY = 5.0
 
 
@@ -61,6 +62,8 @@ class PanelInput:
     presses: tuple[Button, ...] = ()
     edges: int = 0
     """How often the vibration switch opened or closed."""
+    held: bool = False
+    """Done has just been down for HOLD seconds."""
 
 
 class Panel:
@@ -79,6 +82,7 @@ class Panel:
         self._inputs_lock = threading.Lock()
         self._presses: list[Button] = []
         self._pressed_at: dict[Button, float] = {}
+        self._hold_from = math.inf
         self._edges = 0
         self._light: Light = "off"
         self._buzzer_flips: list[float] = []
@@ -89,7 +93,10 @@ class Panel:
         """What has happened since the last poll."""
         self._refresh()
         with self._inputs_lock:
-            happened = PanelInput(tuple(self._presses), self._edges)
+            held = self._clock() - self._hold_from >= HOLD
+            if held:
+                self._hold_from = math.inf
+            happened = PanelInput(tuple(self._presses), self._edges, held)
             self._presses, self._edges = [], 0
         return happened
 
@@ -146,6 +153,8 @@ class Panel:
         if name in get_args(Button):
             part = DigitalInputDevice(pin, pull_up=True, bounce_time=BOUNCE, pin_factory=factory)
             part.when_activated = self._presser(name)
+            if name == "done":
+                part.when_deactivated = self._done_released
         elif name == "vibration":
             # No bounce time: lgpio would swallow every pulse shorter than it.
             part = DigitalInputDevice(pin, pull_up=False, pin_factory=factory)
@@ -172,8 +181,14 @@ class Panel:
                 if now - self._pressed_at.get(button, -math.inf) >= QUICKEST_REPEAT:
                     self._presses.append(button)
                 self._pressed_at[button] = now
+                if button == "done":
+                    self._hold_from = now
 
         return pressed
+
+    def _done_released(self) -> None:
+        with self._inputs_lock:
+            self._hold_from = math.inf
 
     def _shaken(self) -> None:
         with self._inputs_lock:

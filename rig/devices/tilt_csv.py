@@ -39,7 +39,7 @@ def _samples(lines: list[str]) -> Iterator[list[float]]:
     latest = -math.inf
     for number, line in enumerate(lines[header_line:], start=header_line + 1):
         cells = _cells(line, delimiter)
-        if not any(cells) or cells[0].startswith("#") or cells == header:
+        if not any(cells) or cells[0].startswith("# ") or cells == header or _units(cells):
             continue
         if any(cells[len(header) :]):
             raise UnreadableFile(
@@ -61,6 +61,10 @@ def _samples(lines: list[str]) -> Iterator[list[float]]:
 def _cells(line: str, delimiter: str) -> list[str]:
     row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in row]
+
+
+def _units(cells: list[str]) -> bool:
+    return all(cell.lower().strip("()[]") in UNITS[0] + UNITS[1] for cell in cells)
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[int]]:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from flask import current_app
 
 from rig.server.pairing import Pairings
+from rig.server.setup import Setup
 from rig.server.streams import Streams
 from rig.table.library import Library
 from rig.table.table import Table
@@ -30,6 +31,7 @@ class Services:
     pairings: Pairings
     instruments: Instruments
     web_folder: Path
+    setup: Setup | None = None
     simulate: Callable[[Any], None] | None = None
     """Carries out a request from the simulator's panel, when there is a simulated table."""
     lan_address: Callable[[], str | None] = lambda: None

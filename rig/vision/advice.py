@@ -23,14 +23,18 @@ BLURRIEST = 2.0
 """The blur's standard deviation, in pixels of the working picture."""
 
 TALLEST_STOREYS = 36
+HEADROOM_ERROR = 3
+"""In storeys. Perspective and the tower's top make a storey look taller than those above will."""
 FACE_ON_WIDTH = 5.7
 """In storey heights. A tower is 5 wide seen face-on, and 7 from a corner."""
+LEAST_MARGIN = 0.2
+"""In storey heights."""
 FEWEST_PIXELS_A_STOREY = 12
 
 
 @dataclass(frozen=True)
 class Advice:
-    kind: Literal["dark", "glare", "blurred", "no-tower", "face-on", "headroom", "small"]
+    kind: Literal["dark", "glare", "blurred", "no-tower", "cut-off", "face-on", "headroom", "small"]
     words: str
 
 
@@ -53,19 +57,21 @@ def picture_advice(picture: Picture) -> list[Advice]:
     return advice
 
 
-def tower_advice(reading: TowerReading) -> list[Advice]:
-    """For a reading of the region alone, so that the top of its picture is the headroom's limit."""
+def tower_advice(reading: TowerReading, width: int, height: int) -> list[Advice]:
+    """For a reading of the region alone, whose size in pixels is given."""
     if not reading.standing or not reading.storeys or reading.outline is None:
         return [Advice("no-tower", "No tower in view. Build it, and drag the region around it.")]
     left, top, right, bottom = reading.outline
     storey = max(bottom - top, 1) / reading.storeys
     advice = []
-    if reading.layers is None and (right - left) / storey < FACE_ON_WIDTH:
+    if min(left, width - right, height - bottom) < storey * LEAST_MARGIN:
+        advice.append(Advice("cut-off", "The tower touches the region's edge. Drag it wider."))
+    elif reading.layers is None and (right - left) / storey < FACE_ON_WIDTH:
         advice.append(Advice("face-on", "Face-on. Turn the tower until a corner faces the camera."))
     room = reading.storeys + int(max(top, 0) / storey)
-    if room < TALLEST_STOREYS:
+    if room < TALLEST_STOREYS - HEADROOM_ERROR:
         words = (
-            f"No headroom above {room} storeys, and a tower can reach {TALLEST_STOREYS}. "
+            f"No headroom above about {room} storeys, and a tower can reach {TALLEST_STOREYS}. "
             "Drag the region higher, or move the camera back."
         )
         advice.append(Advice("headroom", words))

@@ -67,13 +67,14 @@ def test_a_file_changes_only_what_it_names(path):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.encode("utf-16"),
         CLEAN.replace("Our", "Zoë's").encode("cp1252"),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
         CLEAN.upper(),
         CLEAN.title(),
         CLEAN.replace("dice_camera", "dice-camera"),
         CLEAN.replace('"pi:0"', "“pi”").replace('"usb:1"', "1"),
         CLEAN.replace("180", '"180"').replace("21", '"GPIO21"').replace("false", '"no"'),
     ],
-    ids=["bom", "crlf", "utf16", "cp1252", "upper", "title", "hyphen", "short", "quoted"],
+    ids=["bom", "crlf", "utf16", "cp1252", "pasted", "upper", "title", "hyphen", "short", "quoted"],
 )
 def test_a_file_as_people_save_it_reads_the_same(path, saved):
     assert load(path, saved) == load(path, CLEAN)

@@ -119,10 +119,11 @@ def test_two_views_share_one_picture():
         codecs.BOM_UTF8 + LOG.replace("\n", "\r\n").encode(),
         "sep=;\n" + LOG.replace(",", ";").replace(".", ","),
         LOG.replace(",", "\t").encode("utf-16"),
+        LOG.replace("az\n", "az\n[s],[g],[g],[g]\n# resting\n"),
         "Friday's game,,,\n\n" + LOG.upper() + ",,,\n",
         'az (g),note,T (s),ax,ay\n1,"a, b",0,"0,01",-0.02\n0.98,,2.5e-3,.5,0\n',
     ],
-    ids=["clean", "windows", "european", "unicode text", "title", "rearranged"],
+    ids=["clean", "windows", "european", "unicode text", "units", "title", "rearranged"],
 )
 def test_a_tilt_log_reads_the_same_however_it_was_saved(tmp_path, saved):
     path = tmp_path / "tilt.csv"
@@ -139,6 +140,7 @@ def test_a_tilt_log_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("t,ax,ay,az\n", "no samples"),
         (LOG + "1,0,oops,1", "line 4: ay is 'oops'"),
         (LOG + "1,0,nan,1", "line 4: ay is 'nan'"),
+        (LOG + "#DIV/0!,0,0,1", "line 4: t is '#DIV/0!'"),
         (LOG + "1,0,0", "line 4: az is empty"),
         (LOG + "0.001,0,0,1", "line 4: t goes back"),
         (LOG.replace(".", ","), "line 2 has 8 values"),

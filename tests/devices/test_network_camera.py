@@ -30,7 +30,7 @@ class CameraApp(BaseHTTPRequestHandler):
             "/clip.avi": "video/x-msvideo",
         }
         if self.headers["Authorization"] != self.server.login or self.path not in kinds:
-            self.send_error(401 if self.path in kinds else 404)
+            self.send_error(401 if self.server.login else 404)
             return
         self.send_response(200)
         self.send_header("Content-Type", kinds[self.path])
@@ -109,7 +109,7 @@ def test_a_wrong_address_is_explained(start, path, words):
 def test_a_login_is_sent_and_never_shown(phone, start):
     phone.login = "Basic Z206cEBzcw=="
     see(start("/video", "gm:p%40ss@"), 100)
-    camera = start("/video", "gm:secret@")
+    camera = start("/video?pwd=secret", "gm:secret@")
     assert "answers 401" in eventually(lambda: camera.health.advice)
     assert "secret" not in camera.health.advice
 

@@ -46,6 +46,17 @@ def test_a_chattering_contact_is_one_press_and_a_double_tap_is_two(panel, header
     assert panel.poll().presses == ("undo", "undo")
 
 
+def test_holding_done_for_five_seconds_is_reported_once_and_a_tap_never(panel, header, clock):
+    def held_in_each_second():
+        return [clock.sleep(1) or panel.poll().held for _ in range(12)]
+
+    tap(header, PINS.done)
+    header.pin(PINS.undo).drive_low()
+    assert not any(held_in_each_second())
+    header.pin(PINS.done).drive_low()
+    assert held_in_each_second() == [False] * 4 + [True] + [False] * 7
+
+
 def test_buttons_are_debounced_but_every_vibration_edge_counts(panel, header):
     switch = header.pin(PINS.vibration)
     for _ in range(7):

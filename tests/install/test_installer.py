@@ -91,7 +91,7 @@ def test_one_command_makes_an_unprivileged_user_and_an_enabled_service(pi, coden
     assert os.access(pi.root / "opt/storeyteller/current/bin/rig", os.X_OK)
     assert "python3-lgpio" in said
     assert "--only-binary :all: --constraint" in said
-    assert "Would run: systemctl restart" in said
+    assert said.index("Would run: systemctl restart") < said.index("/usr/local/bin/rig pair")
 
 
 def test_running_it_again_changes_nothing_and_builds_nothing(pi):
@@ -216,6 +216,11 @@ def test_doctor_pauses_the_service_and_starts_it_again_even_after_a_fault(tmp_pa
     assert calls[-2].startswith("runuser -u storeyteller")
     assert calls[-2].endswith("rig doctor --json")
     assert calls[-1] == "systemctl --no-block start storeyteller"
+
+
+def test_pairing_leaves_the_service_running(tmp_path):
+    _, calls = only_with(tmp_path, "rig.sh", "pair", id="echo 0", systemctl="", runuser="")
+    assert [call.split()[0] for call in calls] == ["id", "runuser"]
 
 
 def test_the_name_is_announced_until_the_address_changes(tmp_path):

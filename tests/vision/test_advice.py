@@ -48,9 +48,11 @@ def tower(storey=30, top=560, width=7.0, layers=("111",) * 18):
         (tower(top=200), ["headroom"]),
         (tower(width=5.1, layers=None), ["face-on"]),
         (tower(layers=None), []),
+        (tower(width=10), ["cut-off"]),
+        (tower(top=610), ["cut-off"]),
         (tower(storey=8), ["small"]),
         (TowerReading(False), ["no-tower"]),
     ],
 )
 def test_tower_advice(reading, expected):
-    assert kinds(tower_advice(reading)) == expected
+    assert kinds(tower_advice(reading, 400, 1150)) == expected

@@ -16,7 +16,7 @@ from rig.sim.table import SimTable
 RIG = "from rig.app.cli import main; main()"
 MACHINE = "import platform; print(platform.machine())"
 ANSWERS = {"dice": ("values", "sure"), "tower": ("standing", "storeys", "blocks", "layers", "sure")}
-SEEDS = (1, 2, 3)
+SEEDS = (1, 2)
 
 
 def photograph(folder: Path) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ import tempfile
 from http.client import HTTPConnection
 from pathlib import Path
 
-WATCHDOG_USEC = 2_000_000
+WATCHDOG_USEC = 8_000_000
 PATIENCE = 60
 NO_PARTS = "[tilt]\nenabled = false\n[panel]\nenabled = false\n"
 

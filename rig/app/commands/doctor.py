@@ -11,26 +11,22 @@ import click
 from rig.app import checkup, checkup_cameras, checkup_computer
 from rig.app.checkup import Check
 from rig.app.console import json_option, report
-from rig.app.settings import FILE_NAME, Settings, SettingsError, default_data_folder, load_settings
+from rig.app.data_folder import data_option
+from rig.app.settings import FILE_NAME, Settings, SettingsError, load_settings
 
 INDENT = " " * 24
 
 
 @click.command("doctor")
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The folder with the settings and saved games.",
-)
+@data_option
 @click.option("--buttons", is_flag=True, help="Also try each button, colour and sound by hand.")
 @json_option
-def command(data: Path | None, buttons: bool, as_json: bool) -> None:
+def command(data: Path, buttons: bool, as_json: bool) -> None:
     """Check each part of the rig, and say what to do about each fault."""
     # The drivers log what the checks are about to say.
     logging.getLogger("rig.devices.cameras.live").setLevel(logging.ERROR)
     failed = False
-    for check in _checks(data or default_data_folder(), buttons):
+    for check in _checks(data, buttons):
         failed |= not check.ok
         head = f"{'ok' if check.ok else 'FAULT':7}{check.name:17}"
         lines = [part for line in check.advice.split("\n") for part in _wrapped(line)]

@@ -6,16 +6,15 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 import click
 
 from rig.app.assembly import Rig
 from rig.app.data_folder import claim, data_option, note_address
+from rig.app.kit import real_kit
 from rig.app.network import addresses_to_open
 from rig.app.notify import Notifier
-from rig.app.parts import real_parts
 from rig.app.real_time import RealTime
 from rig.app.serving import WebServer
 from rig.app.settings import FILE_NAME, Settings, SettingsError, changed, load_settings
@@ -80,7 +79,8 @@ def _settings(data: Path, **sources: str | None) -> Settings:
 
 
 def _real(data: Path, settings: Settings) -> Rig:
-    return Rig(data, partial(real_parts, settings, time.monotonic))
+    kit = real_kit(settings, data / FILE_NAME, time.monotonic)
+    return Rig(data, kit.parts, kit=kit)
 
 
 def _simulated(data: Path, seed: int) -> tuple[Rig, Callable[[], None]]:

@@ -33,15 +33,20 @@ def open_stream(url: str) -> Capture:
         return Stills(url)
     if kind == "text/html":
         raise CameraFault(
-            f"{without_password(url)} is a web page, not the video. Use the address of the "
+            f"{_shown(url)} is a web page, not the video. Use the address of the "
             "stream itself, which often ends in /video."
         )
     return CodecStream(url)
 
 
-def without_password(url: str) -> str:
+def _without_login(url: str) -> str:
     parts = urlsplit(url)
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def _shown(url: str) -> str:
+    """Some cameras take their password in the query."""
+    return _without_login(url).partition("?")[0]
 
 
 class JpegStream:
@@ -100,7 +105,7 @@ class CodecStream:
 
 def _fetch(url: str) -> HTTPResponse:
     parts = urlsplit(url)
-    request = urllib.request.Request(without_password(url))
+    request = urllib.request.Request(_without_login(url))
     if parts.username:
         login = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
         token = base64.b64encode(login.encode()).decode()
@@ -114,7 +119,7 @@ def _fetch(url: str) -> HTTPResponse:
         step = "Check the address against the one that the camera app shows."
         if error.code == 401:
             step = "Put the login in the address, as in http://name:password@address/video."
-        raise CameraFault(f"{request.full_url} answers {error.code}. {step}") from None
+        raise CameraFault(f"{_shown(url)} answers {error.code}. {step}") from None
     except (OSError, HTTPException, ValueError) as error:
         raise _lost(url, getattr(error, "reason", error)) from error
     return response
@@ -122,6 +127,6 @@ def _fetch(url: str) -> HTTPResponse:
 
 def _lost(url: str, cause: object) -> CameraFault:
     return CameraFault(
-        f"No pictures from {without_password(url)} ({cause}). Keep the phone awake, with its "
+        f"No pictures from {_shown(url)} ({cause}). Keep the phone awake, with its "
         "camera app in front, on the same Wi-Fi as the rig."
     )

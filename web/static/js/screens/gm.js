@@ -11,20 +11,25 @@ import { SensorLamps } from "../parts/sensors.js";
 import { SimPanel } from "../parts/sim-panel.js";
 import { RecentLines } from "../parts/timeline.js";
 import { html, useState } from "../ui.js";
+import { Wizard } from "../wizard/index.js";
+import { ShutDown } from "../wizard/shut-down.js";
 import { Lobby } from "./lobby.js";
 
-function Menu({ state, showLobby, close }) {
-  const leave = () => {
-    showLobby();
+function Menu({ state, showLobby, setUp, close }) {
+  const leaveFor = (show) => () => {
+    show();
     close();
   };
   return html`
     <${Dialog} title="Menu" close=${close}>
       <div class="choices">
-        <button onClick=${leave}>New and saved games</button>
+        <button onClick=${leaveFor(showLobby)}>New and saved games</button>
         <${Opener} dialog=${(done) => html`<${Devices} close=${done} />`}>Add a screen<//>
         <a class="button" href="/tv">Table view</a>
         ${state.game && html`<a class="button" href="/recap/${state.game.id}">Recap</a>`}
+        <button onClick=${leaveFor(() => setUp("check"))}>Check the aim</button>
+        <button onClick=${leaveFor(() => setUp("parts"))}>Set up the rig</button>
+        <${ShutDown} />
       </div>
       <${Switch}
         label="Pause the sensors"
@@ -63,9 +68,16 @@ function Recovery({ recovery }) {
 
 export function Screen({ state, simulated }) {
   const [inLobby, setInLobby] = useState(false);
-  const game = inLobby ? null : state.game;
+  const [task, setUp] = useState(null);
+  const game = inLobby || task ? null : state.game;
   const views = useGameViews(game?.name);
-  const showLobby = () => setInLobby(true);
+  const showLobby = () => {
+    setInLobby(true);
+    setUp(null);
+  };
+  const offStage = task
+    ? html`<${Wizard} key=${task} task=${task} state=${state} close=${() => setUp(null)} />`
+    : html`<${Lobby} state=${state} opened=${() => setInLobby(false)} setUp=${setUp} />`;
   return html`
     <div class="gm">
       <header class="bar">
@@ -74,7 +86,7 @@ export function Screen({ state, simulated }) {
         <${SensorLamps} state=${state} />
         ${game && html`<${RulesButton} name=${game.name} />`}
         <${Opener}
-          dialog=${(close) => html`<${Menu} state=${state} showLobby=${showLobby} close=${close} />`}
+          dialog=${(close) => html`<${Menu} state=${state} showLobby=${showLobby} setUp=${setUp} close=${close} />`}
         >
           Menu
         <//>
@@ -83,7 +95,7 @@ export function Screen({ state, simulated }) {
       ${
         game
           ? views && html`<${views.Board} key=${game.id} state=${state} showLobby=${showLobby} />`
-          : html`<${Lobby} state=${state} opened=${() => setInLobby(false)} />`
+          : offStage
       }
       ${game && html`<${RecentLines} game=${game} />`}
       ${simulated && html`<${SimPanel} state=${state} />`}

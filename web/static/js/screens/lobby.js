@@ -4,7 +4,19 @@ import { useGameViews } from "../games.js";
 import { SavedGames } from "../parts/saved-games.js";
 import { html, useState } from "../ui.js";
 
-export function Lobby({ state, opened }) {
+function SetUpOffer({ sensors, setUp }) {
+  return [sensors.dice, sensors.tower].every((camera) => camera.state === "absent")
+    ? html`<p class="row">
+        <button onClick=${() => setUp("parts")}>Set up the rig</button>
+        <span class="quiet">No camera is set up. Games can be played by tapping, too.</span>
+      </p>`
+    : html`<p class="row">
+        <button onClick=${() => setUp("check")}>Check the aim</button>
+        <span class="quiet">Half a minute, if the rig has been moved.</span>
+      </p>`;
+}
+
+export function Lobby({ state, opened, setUp }) {
   const catalogue = useFetched("/api/catalogue");
   const [draft, setDraft] = useState(null);
   const views = useGameViews(draft?.entry.name);
@@ -37,6 +49,7 @@ export function Lobby({ state, opened }) {
                 `,
               )}
             </div>
+            <${SetUpOffer} sensors=${state.sensors} setUp=${setUp} />
           </section>
           <${SavedGames} catalogue=${catalogue} state=${state} opened=${opened} />
         `

@@ -1,0 +1,1 @@
+"""Set-up from the tablet: choosing and aiming cameras, levelling the plate, and trying it all."""

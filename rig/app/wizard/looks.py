@@ -1,0 +1,69 @@
+"""What the readers make of one camera's picture just now, with advice on its aim."""
+
+from dataclasses import dataclass, field
+
+from rig.app.parts import Subject
+from rig.devices.cameras import View
+from rig.picture import Picture
+from rig.vision.advice import picture_advice, tower_advice
+from rig.vision.dice import read_dice
+from rig.vision.tower import read_tower
+
+NO_DICE = "No dice in view. Put one in each corner of the tray."
+DOUBTED_DICE = "Some dice are in doubt. Lay them flat, and move the lamp if it glints on them."
+DOUBTED_TOWER = "The height is in doubt. Light both faces, and clear what stands behind the tower."
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Left, top, right and bottom, as shares of the region."""
+
+    box: tuple[float, ...]
+    label: str
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Look:
+    seen: str = ""
+    advice: list[str] = field(default_factory=list)
+    """Empty when the aim is good."""
+    marks: list[Mark] = field(default_factory=list)
+
+
+def look_at(subject: Subject, view: View, picture: Picture) -> Look:
+    region = view.of(picture)
+    look = _dice(region) if subject == "dice" else _tower(region)
+    # A bad picture explains a bad reading, so it comes first.
+    advice = [one.words for one in picture_advice(region)] + look.advice
+    return Look(look.seen, advice, look.marks)
+
+
+def _dice(region: Picture) -> Look:
+    reading = read_dice(region)
+    if not reading.dice:
+        return Look(advice=[NO_DICE])
+    marks = []
+    for die in reading.dice:
+        reach = die.width * 0.7
+        box = _shares(region, die.x - reach, die.y - reach, die.x + reach, die.y + reach)
+        marks.append(Mark(box, str(die.value), die.sure))
+    seen = f"Dice showing {', '.join(map(str, reading.values))}"
+    return Look(seen, [] if reading.sure else [DOUBTED_DICE], marks)
+
+
+def _tower(region: Picture) -> Look:
+    reading = read_tower(region)
+    advice = [one.words for one in tower_advice(reading, region.shape[1], region.shape[0])]
+    if not reading.storeys or reading.outline is None:
+        return Look(advice=advice)
+    sure = reading.sure or reading.storeys_sure
+    seen = f"{reading.storeys} storeys" + (f", {reading.blocks} blocks" if reading.blocks else "")
+    mark = Mark(_shares(region, *reading.outline), str(reading.storeys), sure)
+    return Look(seen, advice if advice or sure else [DOUBTED_TOWER], [mark])
+
+
+def _shares(region: Picture, *corners: float) -> tuple[float, ...]:
+    height, width = region.shape[:2]
+    sizes = (width, height, width, height)
+    return tuple(round(float(at) / size, 4) for at, size in zip(corners, sizes, strict=True))
