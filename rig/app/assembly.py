@@ -55,7 +55,7 @@ class Rig:
         with ExitStack() as opened:
             journal = opened.enter_context(closing(self.backups.open_journal()))
             self.pairings = opened.enter_context(closing(Pairings(folder)))
-            self.table = Table(journal, Album(folder / "replays"), clock, rng)
+            self.table = Table(journal, Album(folder), clock, rng)
             self.library = Library(self.table, self.backups)
             self.sensing = self._sense(make_parts())
             self._opened = opened.pop_all()

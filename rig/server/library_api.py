@@ -11,6 +11,7 @@ from rig.server.routes import GM, JSON, PAIRED, Api
 from rig.server.services import services
 from rig.table.actions import Id
 
+ZIP = "application/zip"
 GAMES_PER_PAGE = 30
 LAST_PAGE = 1_000_000
 
@@ -78,6 +79,13 @@ def export(game: str) -> Response:
 def recap(game: str) -> Response:
     """A game's recap as one self-contained HTML file."""
     return _as_download(recap_response(game, saved=True), f"storeyteller-{game}.html")
+
+
+@api.route("GET", "/api/bug-report", GM, returns=ZIP)
+def bug_report() -> Response:
+    """The pictures that the GM has corrected, with the right answers, as a zip file."""
+    response = Response(services().table.album.bug_report(), mimetype=ZIP)
+    return _as_download(response, "storeyteller-bug-report.zip")
 
 
 @api.route("POST", "/api/recovery", GM, body=Recovery)

@@ -1,81 +1,86 @@
-"""Replays of collapses, kept on disk within a cap so that they never crowd out the journal."""
+"""The pictures that a rig keeps: replays of collapses, and what it misread."""
 
-import logging
-import re
-import shutil
+import io
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
+import msgspec
+
+from rig import __version__
 from rig.table.errors import NotFound
+from rig.table.shelf import Bundle, Shelf
 
-MOST_BYTES = 200_000_000
-SPARE_BYTES = 200_000_000
-NAME = re.compile(r"(?P<serial>\d{8})\.(?P<game>[\w-]+)\.(?P<entry>\d+)\.zip")
-
-log = logging.getLogger(__name__)
+REPLAY_BYTES = 200_000_000
+MISREADING_BYTES = 20_000_000
+REPORT_FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Reel:
     serial: int
-    game: str
     entry: int
     """The game's state number when the tower fell."""
-    path: Path
+
+
+@dataclass(frozen=True)
+class Misreading:
+    subject: Literal["dice", "tower"]
+    picture: bytes
+    read: dict[str, Any]
+    right: dict[str, Any]
 
 
 class Album:
-    def __init__(self, folder: Path, most_bytes: int = MOST_BYTES) -> None:
-        self._folder = folder
-        self._most_bytes = most_bytes
+    def __init__(self, folder: Path) -> None:
+        self._replays = Shelf(folder / "replays", REPLAY_BYTES)
+        self._misreadings = Shelf(folder / "misreadings", MISREADING_BYTES)
 
-    def keep(self, game: str, entry: int, frames: Sequence[tuple[float, bytes]]) -> int | None:
+    def keep_replay(
+        self, game: str, entry: int, frames: Sequence[tuple[float, bytes]]
+    ) -> int | None:
         """Stores JPEGs by their seconds from the fall. Returns the reel's serial, if it fitted."""
-        partial = self._folder / "partial"
-        try:
-            self._folder.mkdir(exist_ok=True)
-            reels = self.reels()
-            serial = reels[-1].serial + 1 if reels else 1
-            if not self._make_room(reels, sum(len(jpeg) for _, jpeg in frames)):
-                return None
-            with zipfile.ZipFile(partial, "w") as reel:
-                for seconds, jpeg in frames:
-                    reel.writestr(f"{seconds:.3f}.jpg", jpeg)
-            partial.rename(self._folder / f"{serial:08}.{game}.{entry}.zip")
-        except OSError as error:
-            log.warning("A collapse's replay was not kept: %s", error)
-            return None
-        return serial
+        files = {f"{seconds:.3f}.jpg": jpeg for seconds, jpeg in frames}
+        return self._replays.keep(f"{game}.{entry}", files)
 
-    def reels(self, game: str | None = None) -> list[Reel]:
-        """Oldest first."""
-        names = (NAME.fullmatch(path.name) for path in sorted(self._folder.glob("*.zip")))
-        return [
-            Reel(int(name["serial"]), name["game"], int(name["entry"]), self._folder / name[0])
-            for name in names
-            if name and game in (None, name["game"])
-        ]
+    def reels(self, game: str) -> list[Reel]:
+        return [Reel(b.serial, int(b.label.partition(".")[2])) for b in self._replays_of(game)]
 
     def frames(self, serial: int) -> list[tuple[float, bytes]]:
-        try:
-            path = next(reel.path for reel in self.reels() if reel.serial == serial)
-            with zipfile.ZipFile(path) as reel:
-                return [(float(Path(name).stem), reel.read(name)) for name in reel.namelist()]
-        except (StopIteration, OSError, zipfile.BadZipFile) as error:
-            raise NotFound("That replay is no longer kept.") from error
+        for bundle in self._replays.bundles():
+            if bundle.serial == serial:
+                return [(float(Path(name).stem), jpeg) for name, jpeg in bundle.read().items()]
+        raise NotFound("That replay is no longer kept.")
 
     def forget(self, game: str) -> None:
-        for reel in self.reels(game):
-            reel.path.unlink(missing_ok=True)
+        for bundle in self._replays_of(game):
+            bundle.path.unlink(missing_ok=True)
 
-    def _make_room(self, oldest_first: list[Reel], wanted: int) -> bool:
-        used = sum(reel.path.stat().st_size for reel in oldest_first)
-        allowed = min(self._most_bytes, used + shutil.disk_usage(self._folder).free - SPARE_BYTES)
-        for reel in oldest_first:
-            if used + wanted <= allowed:
-                break
-            used -= reel.path.stat().st_size
-            reel.path.unlink()
-        return used + wanted <= allowed
+    def keep_misreading(self, wrong: Misreading) -> None:
+        label = {
+            "format": REPORT_FORMAT,
+            "storeyteller": __version__,
+            "subject": wrong.subject,
+            "read": wrong.read,
+            **wrong.right,
+        }
+        files = {"picture.jpg": wrong.picture, "label.json": msgspec.json.encode(label)}
+        self._misreadings.keep(wrong.subject, files)
+
+    def bug_report(self) -> bytes:
+        """Every misread picture, and a `labels.jsonl` of the right answers, as one zip file."""
+        report, labels = io.BytesIO(), []
+        with zipfile.ZipFile(report, "w") as archive:
+            for bundle in self._misreadings.bundles():
+                with suppress(NotFound):
+                    files, name = bundle.read(), f"{bundle.label}-{bundle.serial}.jpg"
+                    archive.writestr(name, files["picture.jpg"])
+                    labels.append({"file": name, **msgspec.json.decode(files["label.json"])})
+            archive.writestr("labels.jsonl", msgspec.json.Encoder().encode_lines(labels))
+        return report.getvalue()
+
+    def _replays_of(self, game: str) -> list[Bundle]:
+        return [b for b in self._replays.bundles() if b.label.partition(".")[0] == game]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from rig.games.contract import FACES, DiceCall, require, require_face
+from rig.table.album import Misreading
 from rig.table.colours import owner_by_colour
 from rig.table.errors import NotFound, Refused, StorageFailed
 from rig.table.play import Play, Stamp, new_id
@@ -54,7 +55,7 @@ class DiceReferee:
         self._drop_rethrown(roll)
         for die in roll.dice:
             try:
-                self._take(die, Stamp("dice-camera"))
+                self._take(die, Stamp("dice-camera", picture=die.picture))
             except (Refused, StorageFailed) as error:
                 self._offer([die], str(error))
 
@@ -168,6 +169,9 @@ class DiceReferee:
                     self._take(known, stamp)
                 except Refused as error:
                     self._offer([known], str(error))
+            if die.picture and value != die.value:
+                read, right = {"values": [die.value]}, {"values": [value] if value else []}
+                self._play.evidence.found(Misreading("dice", die.picture, read, right))
             self._settle(question_id)
 
         likely = die.likely or (die.value,)

@@ -10,6 +10,7 @@ import msgspec
 from rig.games.contract import Command, Game, require
 from rig.table.entries import Entry, GameHeader, Source
 from rig.table.errors import Refused
+from rig.table.evidence import Evidence
 from rig.table.journal import Journal
 from rig.table.record import Record, find_game, parse
 
@@ -32,6 +33,8 @@ class Stamp:
 
     source: Source
     id: str = field(default_factory=new_id)
+    picture: bytes | None = None
+    """What the sensor saw."""
 
 
 def new_record(name: str, setup: object, game_id: str) -> Record:
@@ -45,6 +48,7 @@ class Play:
     def __init__(self, record: Record, journal: Journal) -> None:
         self.record = record
         self.game: Game[Any] = record.game
+        self.evidence = Evidence(record.game)
         self._journal = journal
 
     @property
@@ -81,6 +85,7 @@ class Play:
             replaces=wrong.entry.place,
             voids=tuple(sorted(voids)),
         )
+        self.evidence.corrected(wrong, replacement)
 
     def _write(self, stamp: Stamp, **fields: Any) -> None:
         last = self.record.number
@@ -88,3 +93,5 @@ class Play:
         staged = self.record.stage(entry)
         self._journal.append(entry, self.record.summary(staged.state))
         self.record.commit(staged)
+        if stamp.picture:
+            self.evidence.attach(entry.number, stamp.picture)

@@ -91,6 +91,8 @@ class Table:
                     referee.check_players_own(action, seat)
                 with self.changing():
                     referee.act(action, Stamp("gm" if seat is None else "player", action.id))
+                for misreading in referee.play.evidence.take():
+                    self.album.keep_misreading(misreading)
             self._done.append(action.id)
 
     def observe(self, event: TableEvent) -> None:
@@ -200,7 +202,7 @@ class Table:
     def _keep_replay(self, replay: Replay) -> None:
         with self.lock:
             fall, self._last_fall = self._last_fall, None
-        if fall and (serial := self.album.keep(*fall, replay.frames)):
+        if fall and (serial := self.album.keep_replay(*fall, replay.frames)):
             with self.changing():
                 self.board.replay = serial
 

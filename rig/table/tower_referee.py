@@ -103,7 +103,7 @@ class TowerReferee:
     def finish_countdown(self) -> None:
         if self._countdown and self.seconds_left == 0:
             command, self._countdown = self._countdown.command, None
-            self._play.submit(command, Stamp("tower-sensor"))
+            self._play.submit(command, self._sight_stamp())
 
     @property
     def stage(self) -> TowerStage:
@@ -130,6 +130,12 @@ class TowerReferee:
     def _drift(self) -> Shape:
         """How far the real tower already was from the game's when the scene began."""
         return self._drift_by_era.get(self._rules.era(self._play.state), NO_DRIFT)
+
+    def _sight_stamp(self) -> Stamp:
+        reading = self._sight.reading
+        # With drift, a corrected game's numbers would not be the picture's.
+        usable = self._drift == NO_DRIFT
+        return Stamp("tower-sensor", picture=reading.picture if reading and usable else None)
 
     def _less_drift(self, seen: Shape) -> Shape:
         return Shape(seen.blocks - self._drift.blocks, seen.storeys - self._drift.storeys)
@@ -173,7 +179,7 @@ class TowerReferee:
             return
         sighting = self._rules.seen(self._play.state, self._less_drift(seen))
         if sighting.now and self._play.allows(sighting.now):
-            self._play.submit(sighting.now, Stamp("tower-sensor"))
+            self._play.submit(sighting.now, self._sight_stamp())
         finish = sighting.after_standing
         if finish is None or not self._play.allows(finish):
             self._countdown = None

@@ -26,7 +26,7 @@ class Night:
 
     def _open(self):
         self.backups = Backups(self.folder)
-        journal, album = self.backups.open_journal(), Album(self.folder / "replays")
+        journal, album = self.backups.open_journal(), Album(self.folder)
         self.table = Table(journal, album, lambda: self.now, random.Random(1))
         self.library = Library(self.table, self.backups)
 
@@ -86,7 +86,7 @@ class Night:
     def see(self, blocks, storeys, sure=True):
         """Hands come, leave the tower in this shape, and go."""
         self.hands(True)
-        self.table.observe(TowerSeen(self.now, True, storeys, blocks, sure=sure))
+        self.table.observe(TowerSeen(self.now, True, storeys, blocks, sure=sure, picture=b"tower"))
         self.hands(False)
 
     def hands(self, present):

@@ -1,15 +1,17 @@
-"""Exports, backups and replays."""
+"""Exports, backups, replays and bug reports."""
 
 import codecs
+import io
 import json
 import shutil
+import zipfile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rig.table import actions, album
-from rig.table.errors import Malformed, NotFound
+from rig.table import actions, shelf
+from rig.table.errors import Malformed
 from rig.table.transfer import import_game
 from rig.watch.events import Replay
 
@@ -139,21 +141,41 @@ def test_a_collapse_in_play_keeps_its_replay_and_one_in_a_rebuild_does_not(night
         night.collapse()
         night.table.observe(Replay(night.now + 2, night.now, FRAMES))
     assert night.table.album.frames(night.state["replay"]) == list(FRAMES)
-    assert len(night.table.album.reels()) == 1
+    assert len(night.table.album.reels(night.game)) == 1
     night.library.delete(night.game)
-    assert night.table.album.reels() == []
+    assert night.table.album.reels(night.game) == []
 
 
-def test_old_replays_make_way_for_new_ones(tmp_path):
-    replays = album.Album(tmp_path, most_bytes=2500)
-    serials = [replays.keep("game", entry, [(0, bytes(1000))]) for entry in range(4)]
-    assert [reel.serial for reel in replays.reels()] == serials[2:]
-    with pytest.raises(NotFound):
-        replays.frames(serials[0])
+def test_old_pictures_make_way_for_new_ones(tmp_path):
+    pictures = shelf.Shelf(tmp_path, most_bytes=2500)
+    serials = [pictures.keep("reel", {"0.jpg": bytes(1000)}) for _ in range(4)]
+    assert [bundle.serial for bundle in pictures.bundles()] == serials[2:]
 
 
-def test_no_replay_is_kept_on_a_nearly_full_disk(tmp_path, monkeypatch):
-    usage = shutil.disk_usage(tmp_path)._replace(free=album.SPARE_BYTES + 500)
+def test_no_picture_is_kept_on_a_nearly_full_disk(tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=shelf.SPARE_BYTES + 500)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    assert album.Album(tmp_path).keep("game", 1, [(0, bytes(1000))]) is None
+    assert shelf.Shelf(tmp_path, 2500).keep("reel", {"0.jpg": bytes(1000)}) is None
     assert list(tmp_path.iterdir()) == []
+
+
+def test_corrected_readings_go_into_the_bug_report_with_their_pictures(night):
+    night.scene("horizontal")
+    night.roll(2)
+    night.correct("rolls 2", "It was a 3")
+    night.roll(4)
+    night.correct("rolls 4", "It was Ben’s")
+    night.roll(5, sure=False)
+    night.answer("6")
+    night.tap("choose", value=3)
+    night.see(19, 10)
+    night.correct("2 blocks pulled", "1 pulled")
+
+    with zipfile.ZipFile(io.BytesIO(night.table.album.bug_report())) as report:
+        labels = [json.loads(line) for line in report.read("labels.jsonl").splitlines()]
+        assert [report.read(label["file"]) for label in labels] == [b"jpeg", b"jpeg", b"tower"]
+    assert [(label["read"], label.get("values") or label["blocks"]) for label in labels] == [
+        ({"values": [2]}, [3]),
+        ({"values": [5]}, [6]),
+        ({"blocks": 19, "storeys": 10}, 20),
+    ]

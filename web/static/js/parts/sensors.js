@@ -30,7 +30,13 @@ function Details({ state, close }) {
           `,
         )}
       </div>
-      <p class="quiet">Whatever a sensor would report can be tapped in instead.</p>
+      <div class="listed">
+        <span class="quiet">
+          Whatever a sensor would report can be tapped in instead. Readings that you correct are
+          kept with their pictures.
+        </span>
+        <a class="button" href="/api/bug-report">Save a bug report</a>
+      </div>
       <${Switch}
         label="Pause the sensors"
         on=${state.paused}

@@ -1,0 +1,72 @@
+"""A folder of small archives, kept within a cap so that pictures never crowd out the journal."""
+
+import logging
+import re
+import shutil
+import threading
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from rig.table.errors import NotFound
+
+SPARE_BYTES = 200_000_000
+NAME = re.compile(r"(?P<serial>\d{8})\.(?P<label>.+)\.zip")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    serial: int
+    label: str
+    path: Path
+
+    def read(self) -> dict[str, bytes]:
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                return {name: archive.read(name) for name in archive.namelist()}
+        except (OSError, zipfile.BadZipFile) as error:
+            raise NotFound("Those pictures are no longer kept.") from error
+
+
+class Shelf:
+    def __init__(self, folder: Path, most_bytes: int) -> None:
+        self._folder = folder
+        self._most_bytes = most_bytes
+        self._writing = threading.Lock()
+
+    def keep(self, label: str, files: Mapping[str, bytes]) -> int | None:
+        """The oldest bundles make way. Returns the new one's serial, or None if it did not fit."""
+        partial = self._folder / "partial"
+        try:
+            with self._writing:
+                self._folder.mkdir(exist_ok=True)
+                bundles = self.bundles()
+                serial = bundles[-1].serial + 1 if bundles else 1
+                if not self._make_room(bundles, sum(map(len, files.values()))):
+                    return None
+                with zipfile.ZipFile(partial, "w") as archive:
+                    for name, content in files.items():
+                        archive.writestr(name, content)
+                partial.rename(self._folder / f"{serial:08}.{label}.zip")
+        except OSError as error:
+            log.warning("Pictures were not kept in %s: %s", self._folder, error)
+            return None
+        return serial
+
+    def bundles(self) -> list[Bundle]:
+        """Oldest first."""
+        names = (NAME.fullmatch(path.name) for path in sorted(self._folder.glob("*.zip")))
+        return [Bundle(int(n["serial"]), n["label"], self._folder / n[0]) for n in names if n]
+
+    def _make_room(self, oldest_first: list[Bundle], wanted: int) -> bool:
+        used = sum(bundle.path.stat().st_size for bundle in oldest_first)
+        allowed = min(self._most_bytes, used + shutil.disk_usage(self._folder).free - SPARE_BYTES)
+        for bundle in oldest_first:
+            if used + wanted <= allowed:
+                break
+            used -= bundle.path.stat().st_size
+            bundle.path.unlink()
+        return used + wanted <= allowed
