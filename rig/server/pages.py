@@ -27,11 +27,14 @@ def tv() -> str:
 
 @pages.get("/pair/<code>")
 def follow_invitation(code: str) -> Response:
-    _, token = pair_caller(code)
-    response = make_response(redirect("/", 303))
-    device = current_device()
+    response, device = make_response(redirect("/", 303)), current_device()
     # A GM who tries a player's link on their own tablet must not lose the rig.
-    return response if device and device.role == "gm" else remember(response, token)
+    if device and device.role == "gm":
+        return response
+    _, token = pair_caller(code)
+    if device:
+        services().pairings.forget(device.id)
+    return remember(response, token)
 
 
 @pages.get("/rules/<game>")

@@ -131,10 +131,13 @@ class Pairings:
 
     def revoke(self, device_id: str) -> None:
         """Also cancels every invitation, or the device could come straight back with its own."""
+        self.forget(device_id)
+        self.cancel_invitations()
+
+    def forget(self, device_id: str) -> None:
         with self._transaction() as db:
             if not db.execute("DELETE FROM devices WHERE id = ?", (device_id,)).rowcount:
                 raise NotFound("There is no such device.")
-            db.execute("DELETE FROM invitations")
 
     def seat(self, device: Device, game: str, seat: int | None) -> None:
         with self._transaction() as db:

@@ -1,12 +1,14 @@
 """A served rig, and real browsers' screens on it."""
 
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from rig.app.serving import WebServer
+from rig.table import actions
+from rig.table.play import new_id
 
 HOST = "storeyteller.local"
 TABLET, UPRIGHT_TABLET, PHONE, TV = (1024, 768), (768, 1024), (390, 844), (1920, 1080)
@@ -15,7 +17,7 @@ DOUBLE_TAP_MILLISECONDS = 320
 LAYOUT_FAULTS = """() => {
   const faults = [];
   const scope = [...document.querySelectorAll("dialog[open]")].at(-1);
-  const name = (node) => `${node.localName}.${node.className} ${node.textContent.trim().slice(0, 30)}`;
+  const name = (node) => `${node.localName}.${node.className} ${node.innerText?.slice(0, 30)}`;
   for (const node of scope ? [] : document.querySelectorAll("html, main, main > section")) {
     if (node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1) {
       faults.push(`scrolls: ${name(node)}`);
@@ -64,7 +66,11 @@ class Screen:
         return self.page.evaluate(LAYOUT_FAULTS)
 
     def serious_violations(self):
-        found = Axe().run(self.page).response["violations"]
+        found = (
+            Axe()
+            .run(self.page, options={"preload": False, "resultTypes": ["violations"]})
+            .response["violations"]
+        )
         return [
             f"{violation['id']}: {node['html'][:120]}"
             for violation in found
@@ -79,7 +85,8 @@ COUNT_POSTS = """{
   window.fetch = async (path, options) => {
     const counted = Number(Boolean(options?.method) && options.method !== "GET");
     window.posting += counted;
-    try { return await fetch(path, options); } finally { setTimeout(() => (window.posting -= counted), 30); }
+    const done = () => setTimeout(() => (window.posting -= counted), 30);
+    return fetch(path, options).finally(done);
   };
 }"""
 
@@ -90,12 +97,13 @@ class Venue:
         self.errors = []
         self._browser = browser
         self._opened = ExitStack()
-        self.port = self._opened.enter_context(WebServer(rig, "127.0.0.1", 0)).port
+        self._serving = self._opened.enter_context(ExitStack())
+        self.port = self._serving.enter_context(WebServer(rig, "127.0.0.1", 0)).port
         self.address = f"http://{HOST}:{self.port}"
 
     def close(self):
         self._opened.close()
-        assert self.errors == []
+        assert not self.errors, self.errors
 
     def screen(self, role="gm", size=TABLET):
         """A new device, paired in that role, or not paired if the role is None."""
@@ -110,6 +118,16 @@ class Venue:
         page.on("console", self._note_policy_breach)
         page.goto(self.address + (f"/pair/{self.rig.pairings.invite(role).code}" if role else "/"))
         return Screen(page)
+
+    def play(self, command, /, **details):
+        """What the GM does on some other screen."""
+        self.rig.table.act(actions.Command({"type": command, **details}, id=new_id()))
+
+    @contextmanager
+    def unreachable(self):
+        self._serving.close()
+        yield
+        self._serving.enter_context(WebServer(self.rig, "127.0.0.1", self.port))
 
     def pass_time(self, seconds=1.5):
         """Lets the simulated table come to rest, and then so many seconds more go by."""

@@ -1,0 +1,178 @@
+import re
+from contextlib import closing
+
+import pytest
+
+from rig.server import pairing
+from rig.server.pairing import Pairings, TooManyGuesses
+from rig.table.errors import Forbidden
+
+OPEN_TO_ALL = {"GET /api/health", "GET /api/openapi.json", "POST /api/pair"}
+OPEN_TO_VIEWERS = OPEN_TO_ALL | {
+    "GET /api/me",
+    "GET /api/state",
+    "GET /api/events",
+    "GET /api/timeline",
+    "GET /api/catalogue",
+    "GET /api/wobble",
+    "GET /api/replays/1",
+    "GET /api/games/1/recap",
+}
+OPEN_TO_PLAYERS = OPEN_TO_VIEWERS | {"POST /api/actions", "PUT /api/me/seat"}
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"),
+    [(None, OPEN_TO_ALL), ("viewer", OPEN_TO_VIEWERS), ("player", OPEN_TO_PLAYERS)],
+)
+def test_each_role_reaches_these_routes_and_no_others(rig, browser, role, expected):
+    device, reached = browser(role), set()
+    for rule in rig.app.url_map.iter_rules():
+        for method in rule.methods - {"HEAD", "OPTIONS"}:
+            path = re.sub(r"<[^>]+>", "1", rule.rule)
+            with device.open(path, method=method) as response:
+                if path.startswith("/api/") and response.status_code not in (401, 403):
+                    reached.add(f"{method} {path}")
+    assert reached == expected
+
+
+def test_an_unpaired_device_sees_no_game(gm, browser):
+    game = gm.start(mastermind="Colonel Midnight")
+    for path in ("/", "/tv", f"/recap/{game}", "/pair/wrong-code"):
+        page = browser().get(path).text
+        assert "not paired" in page
+        assert "Midnight" not in page
+
+
+def test_a_pin_pairs_a_script_by_token(gm, browser):
+    pin = gm.post("/api/invitations", json={"role": "viewer"}).json["pin"]
+    token = browser().post("/api/pair", json={"code": f"{pin[:3]} {pin[3:]}"}).json["token"]
+    me = browser().get("/api/me", headers={"Authorization": f"Bearer {token}"})
+    assert me.json["role"] == "viewer"
+
+
+def test_a_revoked_device_is_out_and_its_old_link_is_dead(gm, browser):
+    link = (
+        "/pair/" + gm.post("/api/invitations", json={"role": "player"}).json["link"].split("/")[-1]
+    )
+    phone = browser()
+    phone.get(link)
+    with phone.get("/api/events") as stream:
+        gm.delete(f"/api/devices/{phone.get('/api/me').json['id']}")
+        assert stream.data.endswith(b"event: bye\ndata:\n\n")
+    assert phone.get(link).status_code == 403
+    assert phone.get("/api/state").status_code == 401
+
+
+def test_a_gm_who_follows_a_players_link_is_still_the_gm(gm, rig):
+    gm.get(f"/pair/{rig.pairings.invite('player').code}")
+    assert [device["role"] for device in gm.get("/api/devices").json] == ["gm"]
+
+
+def test_a_player_may_claim_their_own_roll_and_do_nothing_else(gm, browser):
+    gm.start()
+    gm.play("start-scene", kind="vertical")
+    gm.play("spend", value=4)
+    ana, impostor = browser("player"), browser("player")
+    assert ana.play("claim", scene=1, value=4, pc=0).status_code == 403
+    ana.put("/api/me/seat", json={"seat": 0})
+    assert impostor.put("/api/me/seat", json={"seat": 0}).status_code == 403
+    for refused in (
+        ana.play("claim", scene=1, value=4, pc=1),
+        ana.play("set-pool", blocks=20),
+        ana.act("enter-roll", values=[6]),
+        ana.act("undo"),
+        ana.act("pause", paused=True),
+    ):
+        assert refused.status_code == 403
+    view = ana.play("claim", scene=1, value=4, pc=0).json["game"]["view"]
+    assert view["characters"][0]["strain"]["spent"] == 1
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "http://elsewhere.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://localhost:9999"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Host": "rebound.example"}, 421),
+        ({"Content-Type": "text/plain"}, 415),
+        ({"Origin": "http://localhost", "Sec-Fetch-Site": "same-origin"}, 200),
+    ],
+)
+def test_other_sites_cannot_use_a_paired_browser(gm, headers, status):
+    headers = {"Content-Type": "application/json", **headers}
+    assert gm.post("/api/invitations", data='{"role": "gm"}', headers=headers).status_code == status
+
+
+@pytest.mark.parametrize(
+    "host", ["192.168.1.20:8080", "[::1]:8080", "Storeyteller.local", "localhost"]
+)
+def test_the_rig_answers_to_its_own_names(browser, host):
+    assert browser().get("/api/health", headers={"Host": host}).json["ok"]
+
+
+def test_pages_forbid_inline_and_foreign_scripts_and_hide_the_cookie(rig, browser):
+    response = browser().get(f"/pair/{rig.pairings.invite('gm').code}")
+    assert "HttpOnly" in response.headers["Set-Cookie"]
+    policy = response.headers["Content-Security-Policy"]
+    assert "script-src 'self';" in policy
+    assert "unsafe" not in policy
+
+
+class TestInvitations:
+    @pytest.fixture
+    def pairings(self, tmp_path):
+        self.now = 1000.0
+        with closing(Pairings(tmp_path, lambda: self.now)) as pairings:
+            yield pairings
+
+    def guess_wrong(self, pairings, address):
+        with pytest.raises(Forbidden):
+            pairings.pair("wrong", "", address)
+
+    def test_they_expire(self, pairings):
+        invitation = pairings.invite("gm")
+        self.now += pairing.INVITATION_SECONDS + 1
+        with pytest.raises(Forbidden, match="expired"):
+            pairings.pair(invitation.code, "", "a")
+
+    def test_guessing_from_one_address_stops_only_that_address_for_a_while(self, pairings):
+        pin = pairings.invite("player").pin
+        for _ in range(pairing.GUESSES_PER_ADDRESS):
+            self.guess_wrong(pairings, "a")
+        with pytest.raises(TooManyGuesses):
+            pairings.pair(pin, "", "a")
+        assert pairings.pair(pin, "", "b")[0].role == "player"
+        self.now += pairing.GUESS_SECONDS
+        assert pairings.pair(pin, "", "a")[0].role == "player"
+
+    def test_guessing_from_many_addresses_stops_pins_but_never_links(self, pairings):
+        invitation = pairings.invite("gm")
+        for address in range(pairing.GUESSES_IN_ALL):
+            self.guess_wrong(pairings, str(address))
+        with pytest.raises(TooManyGuesses):
+            pairings.pair(invitation.pin, "", "new")
+        assert pairings.pair(invitation.code, "", "new")[0].role == "gm"
+
+    def test_holding_the_button_lets_in_one_device(self, pairings):
+        with pytest.raises(Forbidden, match="Hold"):
+            pairings.pair("", "", "a")
+        pairings.open_door()
+        assert pairings.pair("", "", "a")[0].role == "gm"
+        with pytest.raises(Forbidden, match="Hold"):
+            pairings.pair("", "", "b")
+
+    def test_a_pairing_outlasts_a_restart_and_its_token_is_not_on_the_disk(
+        self, pairings, tmp_path
+    ):
+        device, token = pairings.pair(pairings.invite("gm").code, "Tablet", "a")
+        with closing(Pairings(tmp_path)) as reopened:
+            assert reopened.device_for(token) == device
+        assert token.encode() not in (tmp_path / pairing.FILE_NAME).read_bytes()
+
+    def test_a_damaged_file_means_pairing_again_and_nothing_worse(self, tmp_path):
+        (tmp_path / pairing.FILE_NAME).write_bytes(b"\xa5" * 5000)
+        with closing(Pairings(tmp_path)) as pairings:
+            assert pairings.pair(pairings.invite("gm").pin, "", "a")[0].role == "gm"
