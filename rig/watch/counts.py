@@ -29,7 +29,7 @@ def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Differenc
     """A doubtful reading may only alter the storeys whose pixels have changed."""
     if new.sure or not old.standing or not old.storeys:
         return new
-    patterned = scene.view.texture > scene.tower_texture / 4
+    patterned = scene.view.texture > np.median(scene.view.texture[scene.zone()]) / 4
     altered = opened(seen.changed | (patterned & ~seen.same), 2)
     rows, columns = scene.zone(up=0.3)
     altered_rows = rows.start + np.flatnonzero(altered[rows, columns].any(axis=1))

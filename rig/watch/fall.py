@@ -21,10 +21,12 @@ TOP = round(2 * STOREY)
 LIFTED = 1.5 * STOREY
 GRAB_S, HAND_STOREYS_PER_S = 0.7, 2.5
 """The fastest that hands make off with a handful, and take a whole tower apart."""
-FEW_STOREYS, MANY_STOREYS = 1.5, 4.0
+UNSEEN_STOREYS_PER_S = 1.5
+"""The same, without ever letting the camera glimpse the gap."""
+FEW_STOREYS, MANY_STOREYS = 1.5, 3.5
 TABLE_DEPTH = 1.2
 """How far above the tower's foot the table behind it may reach, in tower widths."""
-A_BLOCK, A_HEAP = 0.08, 0.3
+A_BLOCK, A_HEAP = 0.06, 0.22
 """Debris, in square tower widths."""
 
 
@@ -35,7 +37,7 @@ class Signs:
     vanished: float = 0.0
     """Storeys' worth of bare room where the tower was seen a moment ago."""
     unveiled: float = 0.0
-    """The same, where it has been hidden for less time than hands would need to remove it."""
+    """The same, bared all at once after less time in hiding than hands would need."""
     opened: float = 0.0
     """How much the gap has just grown, however long it was hidden."""
     debris: float = 0.0
@@ -54,18 +56,18 @@ def has_fallen(signs: Signs, felt: Felt) -> bool:
     if not signs.topless or signs.moving:
         return False
     gone, heap = signs.vanished >= FEW_STOREYS, signs.debris >= A_HEAP
-    toppled = signs.vanished >= MANY_STOREYS and heap and signs.debris_at_rest >= A_BLOCK
-    if felt == Felt.CLATTER and signs.opened >= FEW_STOREYS:
+    toppled = signs.vanished >= MANY_STOREYS and heap
+    spilled = signs.debris_at_rest >= 2 * A_HEAP
+    if felt == Felt.CLATTER and (signs.opened >= FEW_STOREYS or spilled):
         return True
     # A plate that felt nothing speaks for hands, unless it has come adrift from the tower.
     if (signs.carried and felt < Felt.CLATTER) or felt == Felt.NOTHING:
-        return toppled
-    return (
-        (gone and signs.moved and (signs.debris >= A_BLOCK or felt >= Felt.SHOCK))
-        or (gone and signs.debris_at_rest >= A_BLOCK)
-        or (signs.lurched and heap)
-        or (signs.unveiled >= MANY_STOREYS and signs.debris_at_rest >= A_HEAP)
-    )
+        return toppled and signs.debris_at_rest >= A_HEAP
+    if felt >= Felt.SHOCK and (toppled or (gone and signs.moved) or (signs.lurched and heap)):
+        return True
+    if (toppled and signs.moved) or (gone and signs.debris_at_rest >= A_BLOCK):
+        return True
+    return signs.debris_at_rest >= A_HEAP and (signs.lurched or signs.unveiled >= MANY_STOREYS)
 
 
 class FallSigns:
@@ -114,13 +116,14 @@ class FallSigns:
         absent_s = t - self._present_t
         soonest = np.argsort(absent_s)
         gone = np.cumsum(bare[soonest])
-        too_fast = gone[gone > HAND_STOREYS_PER_S * absent_s[soonest]]
+        too_fast = gone[gone > UNSEEN_STOREYS_PER_S * absent_s[soonest]]
+        earlier_gap = max(gap for _, _, gap in list(self._past)[:2])
         debris = self._debris(seen) & compare(seen.view, self._past[0][1]).changed
         return Signs(
             topless=True,
             vanished=float(bare[absent_s < FALL_S].sum()),
-            unveiled=float(too_fast.max(initial=0)),
-            opened=float(bare.sum()) - max(gap for _, _, gap in list(self._past)[:2]),
+            unveiled=float(too_fast.max(initial=0)) if earlier_gap < 1 else 0.0,
+            opened=float(bare.sum()) - earlier_gap,
             debris=area(debris),
             debris_at_rest=area(debris & still),
             moved=t - self._moving_t < FALL_S,
@@ -148,8 +151,8 @@ class FallSigns:
         return bool(self._present[:TOP].any())
 
     def _debris(self, seen: Difference) -> Mask:
-        # Skin and shadows are smoother than a heap of blocks, and a leaning tower is not debris.
-        debris = seen.changed & (seen.view.texture > self._scene.tower_texture / 3)
+        debris = seen.changed & self._scene.block_edged(seen.view)
+        # A leaning tower is not debris.
         debris[self._scene.zone(0.1)] = False
         table = max(0, self._scene.tower.y1 - round(TABLE_DEPTH * WIDTH))
         debris[:table] = False

@@ -14,6 +14,8 @@ FLANK = (round(0.15 * WIDTH), round(0.35 * WIDTH))
 """The strip beside the tower that an arm would cross, beyond the blur of the tower's edge."""
 SAME_COLOUR = 0.1
 INTACT_SHARE = 0.3
+FILLED = 0.85
+"""A tower with gaps and a lean fills about this share of its outline."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ def survey(scene: Scene, seen: Difference) -> Rows:
     place = slice(y0, y0 + summit), slice(x0, x1)
     recoloured = largest_channel(np.abs(now[place] - then[place])) > SAME_COLOUR
     smoothed = seen.view.texture[place] < scene.view.texture[place] / 4
-    bare[:summit] = opened(exposed & seen.changed[place] & (recoloured | smoothed)).mean(axis=1)
+    gone = opened(exposed & seen.changed[place] & (recoloured | smoothed))
+    bare[:summit] = np.minimum(gone.mean(axis=1) / FILLED, 1)
     return Rows(intact, bare)
 
 

@@ -58,8 +58,9 @@ class Glance:
                 self._noisy_frames += 1
                 return False
         self._anchor = levels
-        edges = np.abs(levels - cv2.blur(levels, (5, 5)))
-        self.blank = np.count_nonzero(edges > BLANK) < 0.005 * edges.size
+        edges = np.abs(cv2.blur(levels, (2, 2)) - cv2.blur(levels, (8, 8)))
+        faintest = min(max(BLANK, NOISE_REACH * float(np.median(edges))), 2.5 * BLANK)
+        self.blank = bool(np.mean(edges > faintest) < 0.005)
         return True
 
 

@@ -137,9 +137,13 @@ class Lookout:
         trusted = reading.sure or reading.storeys_sure
         if vigil.flattened and not trusted:
             reading = TowerReading(standing=False)
-        if calm is Calm.OVERDUE and vigil.hidden and not trusted:
-            self._obstructed, self._owed, vigil.stirred = True, False, False
-            return self._say_hands(False, t)
+        if vigil.hidden and not trusted:
+            if calm is Calm.STEADY:
+                vigil.suspect_hand()
+                return []
+            if storeys_lost(vigil.reading, reading) > 1:
+                self._obstructed, self._owed, vigil.stirred = True, False, False
+                return self._say_hands(False, t)
         if vigil.falls and not vigil.fallen:
             reading = steadied(reading, vigil.reading, vigil.scene, vigil.seen)
         return self._accept(vigil, picture, t, reading, wary=calm is Calm.STEADY)

@@ -21,11 +21,12 @@ FINEST_G = 0.002
 """No sensor is taken to be quieter than this, however few values its last bit takes."""
 TREMOR, SHOCK = 3.0, 12.0
 """In multiples of the resting table's own noise."""
+SHARP_S = 0.005
+"""Blows are sought in changes over this long, to which a rocking table adds little."""
 LOUD = 0.25
-"""Within 12 dB of the episode's loudest beat."""
-CLATTER_S = 0.3
-FRESH_BLOW = 1.3
-CLATTER_BLOWS = 3
+"""Within 12 dB of the episode's sharpest beat."""
+BRIEF_HAIL_BEATS, LONG_HAIL_BEATS = 5, 8
+FRESH_BLOW, HAIL_BLOWS = 1.3, 3
 QUIET_S, LONGEST_S = 0.3, 3.0
 SILENT_S = 1.0
 
@@ -50,14 +51,19 @@ class Jolt:
 class Episode:
     start: float
     last: float
-    beats: list[float] = field(default_factory=list)
+    peak: float = 0.0
+    sharpness: list[float] = field(default_factory=list)
     clatter: bool = False
 
     def is_hail(self) -> bool:
-        sizes = np.array([0.0, *self.beats])
-        loud = sizes[1:] >= LOUD * sizes.max()
-        blows = (sizes[1:] > FRESH_BLOW * sizes[:-1]) & loud
-        return bool(loud.sum() * BEAT_S >= CLATTER_S and blows.sum() >= CLATTER_BLOWS)
+        """A short tower lands all but at once, so a hard episode need only fail to die away."""
+        beats = np.array([0.0, *self.sharpness])
+        loud = beats[1:] >= LOUD * beats.max()
+        rises = (beats[1:] / beats[:-1].clip(1))[loud]
+        if self.peak >= 2 * SHOCK and len(rises) >= BRIEF_HAIL_BEATS and rises[2:].max() >= 1:
+            return True
+        lasting = len(rises) >= LONG_HAIL_BEATS and (rises > FRESH_BLOW).sum() >= HAIL_BLOWS
+        return bool(self.peak >= SHOCK and lasting)
 
 
 class Plate:
@@ -72,6 +78,7 @@ class Plate:
         self._episode: Episode | None = None
         self._felt_t = dict.fromkeys(Felt, -math.inf)
         self._beats = 0
+        self._previous = np.zeros((0, 3))
 
     @property
     def level(self) -> float | None:
@@ -112,6 +119,7 @@ class Plate:
 
     def _beat(self, t: float, g: NDArray[np.float64]) -> list[Jolt]:
         mean = g.mean(axis=0)
+        run, self._previous = np.concatenate([self._previous, g]), g
         self._means.append(mean)
         self._spreads.append(math.sqrt(((g - mean) ** 2).sum() / (len(g) - 1)))
         self._beats += 1
@@ -123,12 +131,14 @@ class Plate:
                 self._first_rest = self._rest
         if self._rest is None:
             return []
-        self._trace.append(math.sqrt(((g - self._rest) ** 2).sum() / len(g)))
+        self._trace.append(_rms(g - self._rest))
         # Against the last few beats, so that a plate left at a new angle is soon quiet again.
         recent = np.mean([self._means[-back] for back in (1, 2, 3)], axis=0)
-        return self._judge(t, math.sqrt(((g - recent) ** 2).sum() / len(g)) / self._noise)
+        step = max(1, round(SHARP_S * len(g) / BEAT_S))
+        jerks = (run[2 * step :] - 2 * run[step:-step] + run[: -2 * step])[-len(g) :]
+        return self._judge(t, _rms(g - recent) / self._noise, _rms(jerks) / self._noise)
 
-    def _judge(self, t: float, size: float) -> list[Jolt]:
+    def _judge(self, t: float, size: float, sharpness: float) -> list[Jolt]:
         self._felt_t[Felt.NOTHING] = t
         if size >= SHOCK:
             self._felt_t[Felt.SHOCK] = t
@@ -138,10 +148,10 @@ class Plate:
             self._episode.last = t
         if (episode := self._episode) is None:
             return []
-        episode.beats.append(size)
-        hard = max(episode.beats) >= SHOCK
+        episode.sharpness.append(sharpness)
+        episode.peak = max(episode.peak, size)
         jolts = []
-        if hard and not episode.clatter and episode.is_hail():
+        if not episode.clatter and episode.is_hail():
             episode.clatter = True
             self._felt_t[Felt.CLATTER] = t
             jolts.append(Jolt(t, clatter=True))
@@ -149,6 +159,10 @@ class Plate:
             self._felt_t[Felt.CLATTER] = t
         if t - episode.last >= QUIET_S or t - episode.start >= LONGEST_S:
             self._episode = None
-            if hard and not episode.clatter:
+            if episode.peak >= SHOCK and not episode.clatter:
                 jolts.append(Jolt(t, clatter=False))
         return jolts
+
+
+def _rms(vectors: NDArray[np.float64]) -> float:
+    return math.sqrt((vectors**2).sum() / len(vectors))

@@ -75,6 +75,11 @@ class View:
         self.texture = local_mean(self.detail * self.detail)
 
     @cached_property
+    def edges(self) -> Field:
+        """The finest detail: seams and corners, without the broad contour of an arm."""
+        return np.asarray(np.abs(self.shade - cv2.blur(self.shade, (3, 3))), np.float32)
+
+    @cached_property
     def relief(self) -> NDArray[np.uint8]:
         """Shapes without the overall light, in the 8 bits that optical flow takes."""
         broad = np.asarray(cv2.blur(self.shade, (21, 21)), np.float32)
@@ -158,8 +163,12 @@ class Scene:
         return body & ~grown(opened(~self.block_coloured(self.view.colour), 2))
 
     @cached_property
-    def tower_texture(self) -> float:
-        return float(np.median(self.view.texture[self.zone()]))
+    def _usual_edge(self) -> float:
+        return float(np.median(self.view.edges[self.zone()]))
+
+    def block_edged(self, view: View) -> Mask:
+        """Where edges lie as thick as they do on the tower. Skin and shadows are smoother."""
+        return local_mean((view.edges > self._usual_edge).astype(np.float32)) > 0.45
 
     @cached_property
     def _palette(self) -> Mask:

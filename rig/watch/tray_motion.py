@@ -27,7 +27,8 @@ LEAST_CHANGE, NOISE_REACH, LEAST_RATIO = 9, 4, 0.07
 LEAST_MOVER, LEAST_HAND = 0.04, 4
 """Areas, in die faces."""
 
-DARK = 12
+STEADY_GAIN = 0.02
+DARK = 24
 SAME_LOOK = 0.8
 TUMBLE_REACH = 2.5
 """In die widths from where the die stops."""
@@ -159,13 +160,17 @@ def _thumbnail(picture: Picture) -> Image:
 
 def _changes(before: Image, after: Image) -> Image:
     """1 where two views differ by more than noise, flicker or a change of exposure explains."""
-    was, now = (view[::8, ::8].reshape(-1, 3).astype(np.float32) + 2 for view in (before, after))
-    gain = np.median(now / was, axis=0)
-    noise = float(np.median(np.abs(now - was * gain).max(1)))
-    expected = cv2.transform(before, np.column_stack([np.diag(gain), 2 * gain - 2]))
-    difference = cv2.absdiff(expected, after)
-    least = cv2.convertScaleAbs(cv2.max(expected, after), alpha=LEAST_RATIO)
+    was, now = (view[::12, ::12].reshape(-1, 3).astype(np.float32) + 2 for view in (before, after))
+    middle = len(was) // 2
+    gain = np.partition(now / was, middle, axis=0)[middle]
+    noise = float(np.partition(np.abs(now - was * gain).max(1), middle)[middle])
+    expected = before
+    if np.abs(gain - 1).max() > STEADY_GAIN:
+        expected = cv2.transform(before, np.column_stack([np.diag(gain), 2 * gain - 2]))
     # Capped, since the median is no measure of noise while a hand fills the view.
     floor = min(max(LEAST_CHANGE, NOISE_REACH * noise), 3 * LEAST_CHANGE)
-    blue, green, red = cv2.split((difference > np.maximum(least, round(floor))).view(np.uint8))
-    return np.asarray(blue | green | red)
+    difference = cv2.absdiff(expected, after)
+    _, difference = cv2.threshold(difference, floor, 0, cv2.THRESH_TOZERO)
+    least = cv2.convertScaleAbs(cv2.max(expected, after), alpha=LEAST_RATIO)
+    changed = cv2.cvtColor(cv2.compare(difference, least, cv2.CMP_GT), cv2.COLOR_BGR2GRAY)
+    return (changed > 0).view(np.uint8)

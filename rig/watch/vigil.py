@@ -55,7 +55,7 @@ class Vigil:
         """
         self._reading, self._wary = reading, wary
         self.start = self.stirred_t = t
-        self.stirred = self.touched = self.fallen = False
+        self.stirred = self.touched = self.fallen = self._suspicious = False
         self.signs = Signs()
         self.falls: FallSigns | None = None
         if reading.standing and reading.outline:
@@ -129,6 +129,10 @@ class Vigil:
         upheaval = self._shortened or self.lost
         return Calm.DOUBTFUL if upheaval or still_s >= 2 * NEARBY_S else Calm.MOVING
 
+    def suspect_hand(self) -> None:
+        """An arm that matches the wall shows only where it hides the tower."""
+        self._suspicious, self._wary, self._patience = True, True, None
+
     def shows_all_of(self, outline: Outline) -> bool:
         return self.scene.window.y0 == 0 or self.scene.place(outline).y0 >= WIDTH // 2
 
@@ -181,7 +185,7 @@ class Vigil:
             scene, seen = self.scene, self.seen
             table = _lowest_row(self._site) - round(1.5 * WIDTH)
             if not self._shortened:
-                self._patience = HELD_S * hand_at(scene, seen)
+                self._patience = HELD_S * ((self._suspicious and self.hidden) or hand_at(scene, seen))
             elif hand_among_blocks(scene, seen, self._site, above=table):
                 self._patience = HELD_S
             else:

@@ -12,6 +12,8 @@ from rig.watch.tray import TrayWatcher
 WIDTH = 20
 WHITE, RED = (235, 235, 235), (200, 30, 30)
 AWAY = (-60, 120)
+FELT = np.full((240, 320, 3), (50, 100, 40), np.uint8)
+NOISE = np.random.default_rng(0).integers(0, 5, (7, *FELT.shape), np.uint8)
 
 
 @dataclass(eq=False)
@@ -28,8 +30,7 @@ class FlatTray:
         self.dice, self.fps = list(lying), fps
         self.hand, self.light = AWAY, 1.0
         self.t, self.reads, self.rolls = 0.0, 0, []
-        self.watcher = TrayWatcher(read=self._read)
-        self._noise = np.random.default_rng(0).integers(0, 5, (7, 240, 320, 3), np.uint8)
+        self.watcher = TrayWatcher(read=self.read)
         self.wait(0.3)
 
     @property
@@ -37,7 +38,7 @@ class FlatTray:
         return [sorted(roll.values) for roll in self.rolls]
 
     def picture(self):
-        picture = np.full((240, 320, 3), (50, 100, 40), np.uint8)
+        picture = FELT.copy()
         for cube in self.dice:
             x, y = map(round, cube.at)
             cv2.rectangle(picture, (x - 10, y - 10), (x + 10, y + 10), cube.colour[::-1], -1)
@@ -46,7 +47,7 @@ class FlatTray:
         x, y = map(round, self.hand)
         cv2.line(picture, (x - 400, y), (x, y), (120, 150, 210), 60)
         lit = cv2.convertScaleAbs(picture, alpha=self.light)
-        return cv2.add(lit, self._noise[round(self.t * self.fps) % len(self._noise)])
+        return cv2.add(lit, NOISE[round(self.t * self.fps) % len(NOISE)])
 
     def wait(self, seconds):
         self.move(seconds)
@@ -78,7 +79,7 @@ class FlatTray:
             self.dice.remove(cube)
         self.move(0.3, to)
 
-    def _read(self, _picture):
+    def read(self, _picture):
         self.reads += 1
         x, y = self.hand
         dice = tuple(

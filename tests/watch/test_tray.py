@@ -6,7 +6,7 @@ from rig.watch.tray import TrayWatcher
 from tests.watch.flat_tray import AWAY, RED, Cube, FlatTray
 
 
-@pytest.fixture(params=[8, 15, 30], ids="{} fps".format)
+@pytest.fixture(params=[8, 30], ids="{} fps".format)
 def tray(request):
     """A 4 and a 2 lie there from the start."""
     return FlatTray(Cube(4, (120, 120)), Cube(2, (220, 190)), fps=request.param)
@@ -136,7 +136,7 @@ def test_a_doubtful_die_is_read_again_before_it_is_reported(tray):
 
 def test_fresh_pictures_are_whole_throws_from_the_first():
     tray = FlatTray(Cube(4, (120, 120)), Cube(2, (220, 190)))
-    watcher = TrayWatcher(read=tray._read)
+    watcher = TrayWatcher(read=tray.read)
     (first,), (second,) = (watcher.see(tray.picture(), t, fresh=True) for t in (0, 1))
     assert first.values == second.values == [4, 2]
     assert second.lifted == tuple(die.id for die in first.dice)

@@ -1,6 +1,6 @@
 """Teach High-Rise's bots to judge a position, by temporal-difference learning from self-play.
 
-python -m tools.high_rise.train --escape-dice 3
+python -m tools.high_rise.train
 """
 
 import json
@@ -8,25 +8,36 @@ import random
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from rig.games.contract import FACES
 from rig.games.high_rise import bots, setup
 from rig.games.high_rise.bots.judge import (
     EASY_SLACK,
     ENTRIES,
+    PATIENCE,
+    SPECIALS,
     WEIGHTS_FILE,
     Judge,
     entries,
 )
 from rig.games.high_rise.bots.players import orders_of_dice, postings
-from rig.games.high_rise.bots.search import PATIENCE, Search
+from rig.games.high_rise.bots.search import Search
 from rig.games.high_rise.building import TOP
 from rig.games.high_rise.position import Position
+from rig.games.high_rise.runner import Special
 from rig.games.high_rise.state import GATEKEEPER_PHASES, HouseRules, Phase, Setup, State
 
-FIRST_RATE, LAST_RATE = 0.12, 0.015
-WHIMS = 0.06
+FIRST_RATE, LAST_RATE = 0.08, 0.008
+WHIMS = 0.04
 """The share of moves that are made at random, so that poor positions are learnt too."""
+MOST_THRIFT = 0.05
+"""Each game's Runner grudges a Special Action up to this much. Otherwise it would spend them all
+at once, and never learn what they are worth later."""
+ODD_OPENINGS = 0.5
+"""The share of games that start with any ratings and any number of Special Actions. In real
+games the two fall together, which hides what each is worth alone."""
+EASED_RATINGS = (4, 3, 2, 1, 1, 1)
 LONGEST_GAME = 45
 WEIGHTS = Path(bots.__file__).with_name(WEIGHTS_FILE)
 
@@ -37,14 +48,20 @@ def opening(rules: HouseRules, rng: random.Random) -> State:
         setup.new_game(Setup(rules=rules))
     )
     layout = setup.Arrange(rng.choice([*orders_of_dice(state)]), rng.choice([*postings(state)]))
-    return layout.apply(state)
+    state = layout.apply(state)
+    if rng.random() < ODD_OPENINGS:
+        ratings = tuple(rng.choices(FACES, EASED_RATINGS, k=TOP))
+        specials = rng.randint(1, rules.specials)
+        return replace(state, position=replace(state.position, ratings=ratings, specials=specials))
+    return state
 
 
 def learn_from_a_game(judge: Judge, rules: HouseRules, rate: float, rng: random.Random) -> None:
     state = opening(rules, rng)
-    search = Search(state.building, rules.escape_dice, judge)
+    search = Search(state, judge)
     position = state.position.with_runner(rng.choice(state.position.runs(state.building)))
     phase: Phase = "runner"
+    thrift = MOST_THRIFT * rng.random() ** 2
     lessons: list[tuple[Position, bool, float]] = []
     while phase != "ended" and rules.turns - position.turns_left < LONGEST_GAME:
         branches = search.branches(position, phase, budget=0)
@@ -54,7 +71,9 @@ def learn_from_a_game(judge: Judge, rules: HouseRules, rate: float, rng: random.
             lessons.append((position, False, best.worth))
         elif phase == "runner" and position.level < TOP:
             lessons.append((position, True, best.worth * PATIENCE))
-        played = rng.choice(branches) if rng.random() < WHIMS else best
+        played = max(branches, key=lambda b: sign * b.worth - thrift * isinstance(b.step, Special))
+        if rng.random() < WHIMS:
+            played = rng.choice(branches)
         # A Capture's only outcome is the escape, so play goes on as long as there is any to learn.
         if not any(chances := [chance for chance, _ in played.outcomes]):
             break
@@ -63,25 +82,24 @@ def learn_from_a_game(judge: Judge, rules: HouseRules, rate: float, rng: random.
     for position, runner_to_move, worth in reversed(lessons):
         found = entries(position)
         nudge = rate * (worth - judge.unhurried(found, runner_to_move))
+        table = judge.tables[runner_to_move]
         for entry in found:
-            judge.tables[runner_to_move][entry] += nudge
+            table[entry] += nudge if entry < SPECIALS else max(nudge, -table[entry])
 
 
 @click.command()
-@click.option("--escape-dice", default=HouseRules().escape_dice, show_default=True)
-@click.option("--games", default=10_000, show_default=True)
+@click.option("--games", default=8000, show_default=True)
 @click.option("--seed", default=1, show_default=True)
-def main(escape_dice: int, games: int, seed: int) -> None:
-    """Learn the weights for one number of escape dice, and store them beside the others."""
+def main(games: int, seed: int) -> None:
+    """Learn the weights under the default rules, and store them in the package."""
     rng, judge = random.Random(seed), Judge([0.0] * ENTRIES)
-    rules = HouseRules(escape_dice=escape_dice, turns=LONGEST_GAME + 4 * TOP + EASY_SLACK)
+    rules = HouseRules(turns=LONGEST_GAME + 4 * TOP + EASY_SLACK)
     with click.progressbar(range(games)) as numbers:
         for number in numbers:
             rate = FIRST_RATE * (LAST_RATE / FIRST_RATE) ** (number / games)
             learn_from_a_game(judge, rules, rate, rng)
-    stored = json.loads(WEIGHTS.read_text()) if WEIGHTS.exists() else {}
-    stored[str(escape_dice)] = [round(weight, 3) for table in judge.tables for weight in table]
-    WEIGHTS.write_text(json.dumps(stored, sort_keys=True, separators=(",", ":")) + "\n")
+    weights = [round(weight, 3) for table in judge.tables for weight in table]
+    WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,9 @@ from tools.tower.sets import LENGTH
 
 CLEAR = (0, 0, 0, 255)
 VIEW = 112
-FACE_ON = 0.2
-"""The sine of twice the angle under which the slots of a storey are too hidden to be taught."""
+BACKDROP_ONLY = 0.04
+HIDDEN, LEGIBLE = 0.25, 0.6
+"""Sines of twice the angle from square on, between which a storey's slots come into view."""
 FINDER_LENGTHS, TOO_LARGE = (9.0, 46.0), (62.0, 130.0)
 
 
@@ -36,7 +37,11 @@ def strip_sample(
         example = example._replace(headings=example.headings.conj())
         parts = _MIRRORED[parts]
     pixels = signals.features(photographed(rng, picture))
-    return pixels, parts, *_row_targets(example, placing, height)
+    targets, weights = _row_targets(example, placing, height)
+    # What a hand or a heap hides cannot be learnt, and guessing at it would drown the rest.
+    hidden = ((parts == Part.HAND) | (parts == Part.LOOSE))[:, 4:-4].mean(1).repeat(2)
+    weights[:, Row.PHASE :] *= np.interp(hidden, (0.1, 0.6), (1, 0.15))[:, None]
+    return pixels, parts, targets, weights
 
 
 def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Array, Array]:
@@ -92,7 +97,7 @@ def _cells(labels: Array, placing: Array, size: tuple[int, int], stride: int) ->
 
 def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
     """Roughly placed, as the finder leaves a strip, or closely, as a first reading does."""
-    slack = 1.0 if rng.random() < 0.7 else 2.4
+    slack = 1.0 if rng.random() < 0.8 else 2.6
     if len(example.anchors):
         storey = int(rng.integers(len(example.anchors)))
         (bottom, top), length = example.anchors[storey], example.lengths[storey]
@@ -100,12 +105,14 @@ def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
     else:
         length = LENGTH * PIXELS_PER_MM * log_uniform(rng, 0.5, 1.3)
         aim, pitch = example.foot + rng.normal(0, (35, 15)), length / 5
-    across = STRIP_LENGTH / length * np.exp(rng.normal(0, 0.055 * slack))
+    across = STRIP_LENGTH / length * np.exp(rng.normal(0, 0.045 * slack))
     down = across if slack > 1 else min(STRIP_PITCH / pitch, 1.6 * across)
     shear = np.array([[1, rng.normal(0, 0.015 * slack)], [rng.normal(0, 0.03), 1]])
     stretch = np.diag([across * rng.choice([-1, 1]), down * np.exp(rng.normal(0, 0.07))])
     linear = _turn(rng.normal(0, 0.02 * slack)) @ shear @ stretch
-    at = (STRIP_WIDTH / 2 + rng.normal(0, 2.3 * slack), height * rng.uniform(0.2, 0.8))
+    at = (STRIP_WIDTH / 2 + rng.normal(0, 2 * slack), height * rng.uniform(0.3, 0.8))
+    if rng.random() < BACKDROP_ONLY:
+        aim = aim - (0, 10 * height)
     return _placing(linear, aim, np.array(at))
 
 
@@ -137,7 +144,7 @@ def _row_targets(example: Example, placing: Array, height: int) -> tuple[Array, 
         phase, heading = np.exp(2j * np.pi * offset), example.headings[storey]
         length = example.lengths[storey] * abs(placing[0, 0])
         axis = middles[storey, 0] - (STRIP_WIDTH - 1) / 2
-        legible = central * (np.abs(heading.imag) > FACE_ON)
+        legible = central * np.interp(np.abs(heading.imag), (HIDDEN, LEGIBLE), (0, 1))
         columns = (
             (inside, 1 + 2 * np.exp(-np.abs(depth) / STRIP_PITCH)),
             *((part, inside) for part in (phase.real, phase.imag)),

@@ -20,7 +20,7 @@ SHARD = 250
 TABLETOPS_PER_SET = 3
 SUPERSAMPLE = 1.5
 MARGIN, WIDEST = 14, 150
-"""In pixels: room for shadows round the solids, and the most that is drawn each side of the axis."""
+"""In pixels: room for shadows round the solids, and the most drawn each side of the axis."""
 
 
 class Example(NamedTuple):

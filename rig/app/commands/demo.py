@@ -1,14 +1,11 @@
 """`rig demo`: simulated players play a whole game off the simulated table's sensors."""
 
-import tempfile
-from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
 from rig.app.console import json_option, report
-from rig.app.stepped import SteppedRig
+from rig.app.stepped import temporary_rig
 from rig.sim.players import PLAYERS
 from rig.sim.table import SimTable
 
@@ -25,10 +22,7 @@ def command(game: str, seed: int, as_json: bool) -> None:
         fields = {"t": round(sim.now, 1), "text": text, "source": source}
         report(as_json, fields, f"{sim.now:6.1f} s  {text}  ({source})")
 
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(SteppedRig(Path(folder), sim, seed)) as rig,
-    ):
+    with temporary_rig(sim, seed) as rig:
         score = PLAYERS[game](sim, rig, seed, narrate).play_game()
     words = (
         f"The ending: {score.ending}. {score.rolls} rolls and {score.collapses} collapses in"

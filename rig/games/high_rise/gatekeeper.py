@@ -80,17 +80,20 @@ class EscapeRoll(Step, frozen=True):
         require(len(self.values) == dice, f"An escape takes {dice} dice, not {len(self.values)}.")
         for value in self.values:
             require_face(value)
-        if sum(self.values) > state.position.capture_strength():
+        if self._total(state) > state.position.capture_strength():
             return end_gatekeepers_turn(state, state.position.escaped())
         return end_game(state, state.position, "captured")
 
     def tell(self, before: State, after: State) -> str:
-        thrown = " + ".join(map(str, self.values))
+        bonus = before.setup.rules.escape_bonus
+        thrown = " ".join(map(str, self.values)) + (f" plus {bonus}" if bonus else "")
+        contest = f"{self._total(before)} against {before.position.capture_strength()}"
         lost = counted(len(before.position.captors()), "Patrol")
-        result = "is captured" if after.cause == "captured" else f"shakes off {lost} for good"
-        return (
-            f"The Runner rolls {thrown} against {before.position.capture_strength()} and {result}"
-        )
+        result = "is captured" if after.cause == "captured" else f"shakes off {lost}"
+        return f"The Runner {result}: {contest} ({thrown})"
+
+    def _total(self, state: State) -> int:
+        return sum(self.values) + state.setup.rules.escape_bonus
 
 
 def _after_option(state: State, patrol: Patrol) -> State:

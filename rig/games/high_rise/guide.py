@@ -63,11 +63,10 @@ def guide(state: State) -> Guide:
                 "If the Runner escapes, the Patrols that took part leave the game.",
             )
         case "escaping":
-            dice = state.setup.rules.escape_dice
-            return Guide(
-                f"Roll to beat {position.capture_strength()}",
-                f"A higher total on {dice} {'die' if dice == 1 else 'dice'} is an escape.",
-            )
+            rules, strength = state.setup.rules, position.capture_strength()
+            dice = f"{rules.escape_dice} {'die' if rules.escape_dice == 1 else 'dice'}"
+            bonus = f" and add {rules.escape_bonus}" if rules.escape_bonus else ""
+            return Guide(f"Beat {strength} to escape", f"Roll {dice}{bonus}. A tie is a Capture.")
     return _verdict(state)
 
 

@@ -17,6 +17,7 @@ FIRST_POSTS = (5, 7, 9)
 HOUSE_RULES = {
     "specials": ("Special Actions", 1, 20),
     "escape_dice": ("Dice rolled to escape a Capture", 1, 4),
+    "escape_bonus": ("Added to the escape roll", 0, 10),
     "turns": ("Turns each", 10, 200),
 }
 """Each house rule's name, and its least and greatest value."""

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from rig.games.contract import Value, require
 from rig.games.high_rise.building import STANDARD_MAP, Building, Space, read_map
+from rig.games.high_rise.odds import chance_to_beat
 from rig.games.high_rise.position import Patrol, Position
 
 Side: TypeAlias = Literal["runner", "gatekeeper"]
@@ -30,9 +31,15 @@ SET_UP_PHASES: tuple[Phase, ...] = ("dealing", "arranging", "entering")
 
 
 class HouseRules(Value, frozen=True):
+    """docs/high-rise.md has the measurements behind the escape roll."""
+
     specials: int = 10
-    escape_dice: int = 2
+    escape_dice: int = 3
+    escape_bonus: int = 1
     turns: int = 60
+
+    def escape_chance(self, strength: int) -> float:
+        return chance_to_beat(strength - self.escape_bonus, self.escape_dice)
 
 
 class Player(Value, frozen=True):

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from rig.games.high_rise import gatekeeper, moves, runner
+from rig.games.high_rise.bots.players import SKILLS
 from rig.games.high_rise.building import (
     COLUMNS,
     LEVELS,
@@ -51,6 +52,7 @@ def setup_help() -> dict[str, Any]:
     defaults = asdict(HouseRules())
     return {
         "standard_map": STANDARD_MAP,
+        "bots": list(SKILLS),
         "most_columns": len(COLUMNS),
         "house_rules": [
             {"key": key, "label": label, "least": least, "most": most, "default": defaults[key]}
@@ -106,7 +108,7 @@ def _capture(state: State, position: Position) -> dict[str, Any] | None:
     return {
         "strength": strength,
         "patrols": [patrol.name for patrol in position.captors()],
-        "chance": 1 - chance_to_beat(strength, state.setup.rules.escape_dice),
+        "chance": 1 - state.setup.rules.escape_chance(strength),
     }
 
 

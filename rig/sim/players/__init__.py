@@ -2,5 +2,6 @@
 
 from rig.sim.players.diescraper import DieScraperPlayers
 from rig.sim.players.group import Group
+from rig.sim.players.high_rise import HighRisePlayers
 
-PLAYERS: dict[str, type[Group]] = {"diescraper": DieScraperPlayers}
+PLAYERS: dict[str, type[Group]] = {"diescraper": DieScraperPlayers, "high-rise": HighRisePlayers}

@@ -24,6 +24,10 @@ class Score:
     """Times that the rig did nothing, so that the GM had to tap in what happened."""
     missed_collapses: int = 0
     invented_collapses: int = 0
+    tallies: int = 0
+    """Those of the questions that the rules ask after any fall in mid-move."""
+    wrong: str = ""
+    """How the finished game's record differs from what happened."""
 
 
 class Audit:
@@ -33,11 +37,36 @@ class Audit:
         self._unread: Counter[int] = Counter()
         self._recent: deque[tuple[float, tuple[int, int] | None]] = deque()
         self._falls_called = 0
+        self._meant: Counter[int] = Counter()
 
     def thrown(self, values: tuple[int, ...]) -> None:
         """These are the only dice that the rig may now report."""
         self._unread = Counter(values)
         self.score.rolls += 1
+
+    def settled(self, meant: tuple[int, ...] = ()) -> None:
+        """The throw has been dealt with, and these of its dice belong in the game."""
+        self._unread.clear()
+        self._meant.update(meant)
+
+    def fall_is_accounted_for(self) -> None:
+        """The GM tapped it in, or the players knocked the tower down on purpose."""
+        self._falls_called = len(self._sim.truth.falls)
+
+    def check_record(self, timeline: list[Any], tower: dict[str, Any] | None) -> None:
+        recorded = Counter(value for line in timeline for value in line["dice"])
+        truth = self._sim.truth
+        if recorded != self._meant:
+            extra, lost = recorded - self._meant, self._meant - recorded
+            self.score.wrong = (
+                f"The game has dice {sorted(extra.elements())} that were not rolled for it,"
+                f" and lacks {sorted(lost.elements())}."
+            )
+        elif tower and (tower["blocks"], tower["storeys"]) != (truth.blocks, truth.storeys):
+            self.score.wrong = (
+                f"The game has {tower['blocks']} blocks in {tower['storeys']} storeys, and the"
+                f" table {truth.blocks} in {truth.storeys}."
+            )
 
     def watch(self) -> None:
         truth, now = self._sim.truth, self._sim.now
@@ -51,10 +80,10 @@ class Audit:
         self._unread -= Counter(values)
         return real
 
-    def fall_was_real(self) -> bool:
+    def fall_was_real(self, only_asked: bool = False) -> bool:
         real = len(self._sim.truth.falls) > self._falls_called
         self._falls_called = len(self._sim.truth.falls)
-        self.score.invented_collapses += not real
+        self.score.invented_collapses += not (real or only_asked)
         return real
 
     def tower_was_real(self, tower: dict[str, Any]) -> bool:

@@ -21,6 +21,8 @@ class DieScraperPlayers(Group):
     def take_turn(self) -> None:
         if self.referee["questions"]:
             self._answer_stray(self.referee["questions"][0])
+        elif not (self.sim.truth.standing or self.view["tower_down"]):
+            self._see_the_fall_is_known()
         elif self.view["rebuild"]:
             self._build()
         else:
@@ -56,6 +58,7 @@ class DieScraperPlayers(Group):
         if self.view["rebuild"] == "stronger" and truth.standing:
             self.sim.topple()
             self.wait(1)
+            self.audit.fall_is_accounted_for()
         if not truth.standing or (truth.blocks, truth.storeys) != (
             stock["blocks"],
             stock["storeys"],
@@ -75,6 +78,7 @@ class DieScraperPlayers(Group):
         if self._sometimes(0.1):
             self.sim.bump()
         self.wait(0.5)
+        self.audit.settled()
         kind = self._pick_scene()
         if kind != "stationary" and self._sometimes(0.2):
             self._roll_ahead_of_the_gm(kind)
@@ -114,9 +118,11 @@ class DieScraperPlayers(Group):
         values = self.throw(colour=self.rng.choice(COLOURS))
         self.wait_for(new_offers)
         self.play("start-scene", kind=kind)
-        if (offers := new_offers()) and offers[0]["values"] == list(values):
+        offers = [offer for offer in new_offers() if offer["values"] == list(values)]
+        if offers:
             self.act("use-roll", offer=offers[0]["id"])
             self.answer_about_dice(values)
+        self.audit.settled(values if offers else ())
 
     def _spend_or_choose(self) -> None:
         while self.commands("claim"):
@@ -137,6 +143,8 @@ class DieScraperPlayers(Group):
         by_colour = self.game["timeline"][-1]["source"] == "dice-camera"
         if by_colour and dice and dice[-1]["pc"] not in (pc, None):
             self.misread("a die was given to the wrong PC")
+            spend = {"type": "spend", "value": dice[-1]["value"], "pc": pc}
+            self.act("correct", entry=self.game["timeline"][-1]["entry"], command=spend)
 
     def _move_blocks(self) -> None:
         work, vertical = self.view["work"], self.view["scenes"][-1]["kind"] == "vertical"
@@ -173,10 +181,12 @@ class DieScraperPlayers(Group):
         if not self.wait_for(lambda: self.view["tower_down"] or self.referee["questions"]):
             self.score.missed += 1
             self.score.missed_collapses += 1
+            self.audit.fall_is_accounted_for()
             self.play("fall")
 
     def _tally(self) -> None:
         self.score.questions += 1
+        self.score.tallies += 1
         self.play("tally", moved=self._really_moved(), storeys=self.sim.truth.storeys)
 
     def _rest(self) -> None:

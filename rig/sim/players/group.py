@@ -14,6 +14,9 @@ PATIENCE_SECONDS = 4.0
 MOST_TURNS = 2000
 TRAY_ROOM = 20
 
+Narrator = Callable[[str, str], None]
+"""Is told each thing that happens, and its source."""
+
 
 class RigAccess(Protocol):
     def step(self) -> None:
@@ -23,6 +26,9 @@ class RigAccess(Protocol):
         """What `GET /api/state` returns."""
 
     def request(self, method: str, path: str, body: Any = None) -> tuple[int, Any]: ...
+
+    def cut_power(self) -> None:
+        """Stop the rig dead, and start it again."""
 
 
 class Stuck(Exception):
@@ -37,7 +43,7 @@ class Group(ABC):
         sim: SimTable,
         rig: RigAccess,
         seed: int,
-        narrate: Callable[[str, str], None] = lambda _text, _source: None,
+        narrate: Narrator = lambda _text, _source: None,
     ) -> None:
         self.sim = sim
         self.rig = rig
@@ -78,6 +84,8 @@ class Group(ABC):
         for _ in range(MOST_TURNS):
             if self.game["ending"]:
                 self.score.ending = self.game["ending"]
+                timeline = self.rig.request("GET", "/api/timeline")[1]
+                self.audit.check_record(timeline, self.referee.get("tower"))
                 return self.score
             self.take_turn()
         raise Stuck(f"The game did not end in {MOST_TURNS} turns.")
@@ -100,11 +108,11 @@ class Group(ABC):
 
     def wait_for(self, happened: Callable[[], object], patience: float = PATIENCE_SECONDS) -> bool:
         """Lets the table come to rest, then waits a while longer if need be."""
-        while self.sim.busy:
+        still_since = self.sim.now
+        while self.sim.busy or not (happened() or self.sim.now >= still_since + patience):
+            moving = self.sim.busy
             self._step()
-        until = self.sim.now + patience
-        while not happened() and self.sim.now < until:
-            self._step()
+            still_since = self.sim.now if moving else still_since
         return bool(happened())
 
     def throw(self, dice: int = 1, colour: str | None = None) -> tuple[int, ...]:
@@ -126,10 +134,13 @@ class Group(ABC):
             self.score.missed += self.game["number"] == entries
             self.act("restart-roll")
             self.act("enter-roll", values=values)
+        self.audit.settled(values)
 
     def answer(self, question: Any, label: str) -> None:
         self.score.questions += 1
         self._narrate(f"{question['text']} {label}", "question")
+        if question["kind"] != "die" and not self.audit.fall_was_real(question["kind"] == "fall"):
+            self._narrate("Nothing had fallen", "audit")
         labels = [answer["label"] for answer in question["answers"]]
         choice = next(nth for nth, other in enumerate(labels) if other.startswith(label))
         self.act("answer", question=question["id"], choice=choice)

@@ -99,7 +99,7 @@ class Look:
         _, blobs = cv2.connectedComponents((self.parts >= Part.TOP).astype(np.uint8))
         top, bottom = self.structure.joints[[0, -1]] // PART_STRIDE
         body = np.isin(blobs, blobs[top:bottom]) & (blobs > 0)
-        body[bottom + 1 :] = False
+        body[bottom + 4 :] = False
         body[top:bottom, body.shape[1] // 2] = True
         return np.asarray(body)
 
@@ -110,6 +110,14 @@ class Look:
         reach = self.strip.lengths_at(rows)[:, None] * PART_STRIDE / signals.STRIP_LENGTH / 2
         (x0, y0), (x1, y1) = (points - reach).min(0).tolist(), (points + reach).max(0).tolist()
         return (x0, y0, x1, y1)
+
+    @property
+    def loose(self) -> int:
+        return int(np.count_nonzero(self.parts == Part.LOOSE))
+
+    @property
+    def hands(self) -> int:
+        return int(np.count_nonzero(self.parts == Part.HAND))
 
     @property
     def handled(self) -> int:

@@ -18,13 +18,19 @@ RIVAL = 0.35
 MOST_REFITS = 4
 STUMP = 3
 """So many storeys or fewer, among fallen blocks, are what is left of a tower."""
-WRECKAGE = 0.012
-"""The share of the region that loose blocks must cover to count as fallen ones."""
+FAINTEST_STOREY = 1.5
+WRECKAGE, WRECKAGE_CELLS = 0.012, 40
+"""The share of the region, or the cells of a strip, that loose blocks cover after a fall."""
+TIDY = 0.1
+"""With less than this share of that, a low stack is a small tower and no stump."""
+CLEARANCE = 0.05
+"""In block lengths. A tower that comes nearer to the picture's top or bottom may go on past it."""
 FACE_ON, CLEAR_CORNER = 10.0, 16.0
-"""Degrees from square on: nearer than the first hides the blocks, and the second shows them well."""
+"""Degrees from square on: under the first the blocks are hidden, over the second they are plain."""
 SURE_STOREYS, SURE_SLOTS, SURE_DOWN = 2.0, 2.0, 3.0
 """Margins in log odds, chosen on held-out renders by tools/tower/calibrate.py."""
-HAND_CELLS, HAND_SHARE = 6, 0.04
+HAND_CELLS, HAND_CELLS_ABOUT, HAND_SHARE = 6, 60, 0.04
+"""What shows a hand: cells against the tower, cells of the whole strip, a share of the region."""
 SMALLEST_BLOCK = 28
 """In pixels of length. Below it the seams between storeys begin to vanish."""
 
@@ -44,7 +50,7 @@ def best_look(picture: Picture, seen: Survey) -> Look | None:
     glances = [Look.at(picture, sighting.strip) for sighting in rivals[:MOST_SIGHTINGS]]
     if not glances:
         return None
-    look = max(glances, key=lambda glance: glance.structure.scores[1:].max())
+    look = max(glances, key=_merit)
     for _ in range(MOST_REFITS):
         if not look.structure.storeys:
             break
@@ -55,21 +61,19 @@ def best_look(picture: Picture, seen: Survey) -> Look | None:
 
 
 def judge(look: Look | None, seen: Survey, picture: Picture) -> TowerReading:
-    storeys = look.structure.storeys if look else 0
-    wrecked = seen.loose >= WRECKAGE
-    if look is None or storeys < 2 or (storeys <= STUMP and wrecked):
-        lead = _stump_lead(look) if look else np.inf
-        sure = wrecked and lead >= SURE_DOWN and seen.hands < HAND_SHARE
-        return TowerReading(standing=False, sure=bool(sure))
+    if look is None or not _stands(look, seen):
+        wrecked = seen.loose >= WRECKAGE or (look is not None and look.loose >= WRECKAGE_CELLS)
+        clear = look is None or (_stump_lead(look) >= SURE_DOWN and look.hands < HAND_CELLS_ABOUT)
+        return TowerReading(standing=False, sure=wrecked and clear and seen.hands < HAND_SHARE)
 
-    outline = look.outline
+    storeys, outline = look.structure.storeys, look.outline
     storeys_sure = (
         storeys > STUMP
         and look.structure.margin >= SURE_STOREYS
         and look.well_placed
         and look.handled < HAND_CELLS
         and min(look.strip.top_length, look.strip.bottom_length) >= SMALLEST_BLOCK
-        and _in_frame(outline, picture)
+        and _in_frame(look, picture)
     )
     if np.median(look.azimuths) < FACE_ON:
         return TowerReading(True, storeys, None, None, storeys_sure, storeys_sure, outline)
@@ -96,11 +100,26 @@ def region_of(picture: Picture, box: Box | None) -> Box | None:
     return region if cv2.meanStdDev(sample)[1].max() >= FLATTEST else None
 
 
+def _merit(look: Look) -> float:
+    """Positive for a tower. A bookshelf or a blind gives many storeys, but each of them faintly."""
+    scores = look.structure.scores
+    return float((scores - FAINTEST_STOREY * np.arange(len(scores)))[1:].max())
+
+
+def _stands(look: Look, seen: Survey) -> bool:
+    storeys = look.structure.storeys
+    tidy = seen.loose < TIDY * WRECKAGE and look.loose < TIDY * WRECKAGE_CELLS
+    return _merit(look) > 0 and (storeys > STUMP or (storeys > 1 and tidy))
+
+
 def _stump_lead(look: Look) -> float:
     """By how much a stump, or nothing, beats every standing tower."""
     scores = look.structure.scores
     return float(scores[: STUMP + 1].max() - scores[STUMP + 1 :].max())
 
 
-def _in_frame(outline: tuple[float, float, float, float], picture: Picture) -> bool:
-    return outline[1] > 0 and outline[3] < picture.shape[0] - 1
+def _in_frame(look: Look, picture: Picture) -> bool:
+    x0, y0, x1, y1 = look.outline
+    height, width = picture.shape[:2]
+    above, below = CLEARANCE * look.strip.top_length, CLEARANCE * look.strip.bottom_length
+    return y0 > above and y1 < height - below and x0 > 0 and x1 < width

@@ -81,7 +81,7 @@ class Cell(IntEnum):
 
 
 def features(picture: Array) -> Tensor:
-    """Height x width x 4: lightness and two colours, free of exposure, then faint seams made plain."""
+    """Height x width x 4: lightness and two colours, free of exposure, then faint seams raised."""
     colours = cv2.transform(cv2.LUT(picture, _LOGARITHM), _OPPONENTS)
     light, yellow, red = cv2.split(cv2.subtract(colours, np.array(cv2.mean(colours))))
     seams = np.tanh((light - cv2.GaussianBlur(light, (7, 7), _SEAM_SIGMA)) * _SEAM_GAIN)

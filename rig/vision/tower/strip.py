@@ -34,7 +34,7 @@ class Strip:
     def through(
         points: Array, lengths: Array, weights: Array, rows: tuple[float, float]
     ) -> "Strip":
-        """Fit guesses at the axis (N x 2) and at a block's length there, between two picture rows."""
+        """Fit points on the axis, and a block's length at each, between two picture rows."""
         middle = np.average(points, 0, weights)
         size = float(np.average(np.log(lengths), 0, weights))
         length = np.exp(size)

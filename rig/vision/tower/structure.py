@@ -79,7 +79,7 @@ def fit_structure(rows: Array) -> Structure:
 
 
 def fit_slots(logits: Array) -> tuple[Array, Array]:
-    """For each storey's three logits, the likeliest slots and their lead over the next likeliest."""
+    """For each storey's three logits, the likeliest slots and their lead over the next."""
     scores = logits @ PATTERNS.T
     second, best = np.sort(scores)[:, -2:].T
     return PATTERNS[scores.argmax(1)], best - second

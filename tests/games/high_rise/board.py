@@ -7,6 +7,7 @@ from rig.games.high_rise.position import Patrol, Position
 from rig.games.high_rise.state import HouseRules, Setup
 
 GAME = HighRise()
+TWO_DICE = HouseRules(escape_dice=2, escape_bonus=0)
 
 
 def at(name):
@@ -27,7 +28,7 @@ def board(space, patrols="", ratings="1111111111", phase="runner", specials=10, 
         runner=at(space),
         hidden=space.endswith("G"),
     )
-    setup.setdefault("rules", HouseRules(escape_dice=2))
+    setup.setdefault("rules", TWO_DICE)
     return replace(GAME.start(Setup(**setup)), position=position, phase=phase)
 
 

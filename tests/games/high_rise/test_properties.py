@@ -29,7 +29,9 @@ def any_map(rng):
 def games(draw):
     """The steps of a whole game. Each kind of move is equally likely, so that games get far."""
     rng = random.Random(draw(st.integers(0, 10**6)))
-    rules = HouseRules(rng.randint(1, 20), rng.randint(1, 4), rng.randint(10, 40))
+    rules = HouseRules(
+        rng.randint(1, 20), rng.randint(1, 4), rng.randint(0, 3), rng.randint(10, 40)
+    )
     state = GAME.start(Setup(rules=rules, map=any_map(rng)))
     steps = []
     while GAME.ending(state) is None:
@@ -112,5 +114,7 @@ def _results(state, step):
 def test_the_bots_foresee_what_the_rules_then_do(steps):
     for state, _, _ in steps:
         if state.phase in ("runner", "special", "gatekeeper"):
-            for step, outcomes in plans(state.building, 2, state.position, state.phase):
+            for step, outcomes in plans(
+                state.building, state.setup.rules, state.position, state.phase
+            ):
                 assert {after: round(p, 6) for p, after, _ in outcomes} == _results(state, step)

@@ -152,3 +152,14 @@ def test_a_misread_die_can_be_corrected_to_any_other_face():
     fixes = {move.label: move.command for move in GAME.corrections(state, EscapeRoll((2, 5)))}
     assert len(fixes) == 10
     assert fixes["A 5 was a 6"] == EscapeRoll((2, 6))
+
+
+@pytest.mark.parametrize(("dice", "winner"), [((2, 3, 4), "gatekeeper"), ((2, 4, 4), None)])
+def test_by_default_an_escape_is_three_dice_plus_one(dice, winner):
+    state = board("4C", "5C=6 3B=3", phase="escaping", rules=HouseRules())
+    assert GAME.view(state)["capture"] == {
+        "strength": 10,
+        "patrols": ["X", "Y"],
+        "chance": 81 / 216,
+    }
+    assert play(state, EscapeRoll(dice)).winner == winner

@@ -1,4 +1,4 @@
-"""The worked examples on the rules page."""
+"""The worked examples of the rules. They roll two dice to escape, with nothing added."""
 
 from itertools import product
 

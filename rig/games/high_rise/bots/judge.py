@@ -4,7 +4,7 @@ The chance is the logistic of a sum of table entries, one for each thing that ma
 position. tools/high_rise/train.py learns the entries from games of a bot against itself.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from math import exp
 
@@ -14,15 +14,20 @@ from rig.games.high_rise.building import STRIDE, TOP
 from rig.games.high_rise.position import OPPOSITE_FACES, Position
 
 WEIGHTS_FILE = "weights.json"
+PATIENCE = 0.993
+"""What is left of a win after one more turn, so that the Runner never dawdles for nothing."""
 
 RATINGS = 7
 BELOW, ABOVE, ASIDE = 4, 5, 3
 """A Patrol further than this from the Runner is judged as if it were this far."""
 STRONGEST = 19
 MOST_SPECIALS = 10
+PARRIES = 2
+"""So many spare Special Actions count again, against the threat of the moment."""
+COUNTS = 4
+"""Of Patrols, from none to three, and of stages."""
 STAGE = (0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3)
 """By level: the way up, the approach, the last level but one, and the top."""
-STAGES = 4
 TURNS_TO_CLIMB = (0.0, 1.2, 1.5, 2.0, 2.5, 3.0, 3.5)
 """By Passive rating, on average, lowering it first where that is quicker."""
 EASY_SLACK = 14
@@ -30,48 +35,52 @@ EASY_SLACK = 14
 
 # Where each table starts. Each side to move has a set of its own.
 PROGRESS = 0
-SPECIALS = PROGRESS + (TOP + 1) * 4
-RATED = SPECIALS + STAGES * (MOST_SPECIALS + 1)
+RATED = PROGRESS + (TOP + 1) * COUNTS
 AHEAD = RATED + RATINGS * RATINGS
-THREAT = AHEAD + 3 * RATINGS
-PATROL = THREAT + STAGES * (STRONGEST + 1)
-SPREAD = PATROL + (BELOW + 1 + ABOVE) * (ASIDE + 1) * RATINGS
-HIDDEN = SPREAD + STAGES * (STRONGEST + 1)
-PER_SIDE = HIDDEN + STAGES
+PATROL = AHEAD + 3 * RATINGS
+THREAT = PATROL + (BELOW + 1 + ABOVE) * (ASIDE + 1) * RATINGS
+CROWD = THREAT + COUNTS * (STRONGEST + 1)
+HIDDEN = CROWD + COUNTS * COUNTS
+# From here on each entry is a Special Action to spare, and so is never negative.
+SPECIALS = HIDDEN + COUNTS
+PARRY = SPECIALS + COUNTS * MOST_SPECIALS
+PER_SIDE = PARRY + (STRONGEST + 1) * PARRIES
 ENTRIES = 2 * PER_SIDE
 
 
 def entries(position: Position) -> list[int]:
     """The table entries that describe a position."""
     level, column = divmod(position.runner, STRIDE)
-    stage = STAGE[level]
+    patrols, specials = len(position.patrols), min(position.specials, MOST_SPECIALS)
+    first_special = SPECIALS + patrols * MOST_SPECIALS
     found = [
-        PROGRESS + level * 4 + len(position.patrols),
+        PROGRESS + level * COUNTS + patrols,
+        *range(first_special + 1, first_special + specials),
         *_security(position.ratings, level)[0],
     ]
-    adjacent = gain = within_reach = 0
+    adjacent = near = strength = gain = 0
     for patrol in position.patrols:
         rise, aside = patrol.space // STRIDE - level, abs(patrol.space % STRIDE - column)
         place, distance = _placing(rise, aside)
         rating = patrol.rating
         found.append(place + rating)
+        near += rise >= 0 and distance <= 2
         if distance == 1:
-            adjacent += rating
+            adjacent += 1
+            strength += rating
             gain = max(gain, OPPOSITE_FACES - 2 * rating)
         elif rating >= distance:
             gain = max(gain, rating - distance + 1)
-        if rise > 0 and distance <= 3:
-            within_reach += rating
+    # The strongest Capture that one move could set up, if nothing were in the way.
+    threat = strength + gain and min(strength + gain + position.ratings[level - 1], STRONGEST)
     if position.hidden:
-        found.append(HIDDEN + stage)
-    threat = adjacent + gain
-    if position.hidden or not threat:
         threat = 0
-    else:
-        threat = min(threat + position.ratings[level - 1], STRONGEST)
-    found.append(THREAT + stage * (STRONGEST + 1) + threat)
-    found.append(SPREAD + stage * (STRONGEST + 1) + within_reach)
-    found.append(SPECIALS + stage * (MOST_SPECIALS + 1) + min(position.specials, MOST_SPECIALS))
+        found.append(HIDDEN + STAGE[level])
+    found.append(THREAT + STAGE[level] * (STRONGEST + 1) + threat)
+    found.append(CROWD + adjacent * COUNTS + near)
+    if patrols:
+        first_parry = PARRY + threat * PARRIES
+        found.extend(range(first_parry, first_parry + min(specials - 1, PARRIES)))
     return found
 
 
@@ -88,18 +97,16 @@ class Judge:
         if position.turns_left < TOP - level + 1 + position.hidden:
             return 0.0
         if runner_to_move and level == TOP:
-            return 1.0
+            return PATIENCE
         chance = self.unhurried(entries(position), runner_to_move)
         slack = position.turns_left - _security(position.ratings, level)[1] - position.hidden
         return chance if slack > EASY_SLACK else chance / (1 + exp(-slack / 2))
 
 
-@lru_cache(maxsize=4)
-def judge_for(escape_dice: int) -> Judge:
-    """The judge that was trained with the nearest number of escape dice."""
+@cache
+def trained_judge() -> Judge:
     stored = files(__package__).joinpath(WEIGHTS_FILE).read_bytes()
-    trained = msgspec.json.decode(stored, type=dict[int, list[float]])
-    return Judge(trained[min(trained, key=lambda dice: abs(dice - escape_dice))])
+    return Judge(msgspec.json.decode(stored, type=list[float]))
 
 
 @lru_cache(maxsize=256)

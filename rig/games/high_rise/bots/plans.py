@@ -11,7 +11,7 @@ from rig.games.high_rise import gatekeeper, runner
 from rig.games.high_rise.building import STRIDE, TOP, Area, Building, Space, apart, around
 from rig.games.high_rise.odds import chance_to_beat
 from rig.games.high_rise.position import LOWERED_BY, LOWEST_RATING, Patrol, Position
-from rig.games.high_rise.state import Phase
+from rig.games.high_rise.state import HouseRules, Phase
 from rig.games.high_rise.step import Step
 
 Outcome: TypeAlias = tuple[float, Position, Phase]
@@ -24,7 +24,7 @@ AMBUSHES = (1, 3)
 """Levels above the Runner at which a Patrol might spend its rating, to be reset there."""
 
 
-def plans(building: Building, escape_dice: int, position: Position, phase: Phase) -> list[Plan]:
+def plans(building: Building, rules: HouseRules, position: Position, phase: Phase) -> list[Plan]:
     match phase:
         case "runner":
             position = runner.turn_begun(position)
@@ -35,7 +35,7 @@ def plans(building: Building, escape_dice: int, position: Position, phase: Phase
         case "gatekeeper":
             return [plan for p in position.patrols for plan in _orders(building, position, p)]
         case "capturing":
-            escape = chance_to_beat(position.capture_strength(), escape_dice)
+            escape = rules.escape_chance(position.capture_strength())
             return [
                 (gatekeeper.Capture(), [(escape, position.escaped(), "runner")]),
                 (gatekeeper.HoldBack(), [(1, position, "runner")]),

@@ -6,9 +6,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from rig.games.high_rise import setup
-from rig.games.high_rise.bots.judge import Judge, judge_for
+from rig.games.high_rise.bots.judge import trained_judge
 from rig.games.high_rise.bots.search import Search
-from rig.games.high_rise.building import TOP, level_of
+from rig.games.high_rise.building import TOP, Space, level_of
+from rig.games.high_rise.gatekeeper import Capture
+from rig.games.high_rise.odds import chance_to_beat
+from rig.games.high_rise.runner import Climb, Hide
 from rig.games.high_rise.state import State, Strength
 from rig.games.high_rise.step import Step
 
@@ -18,49 +21,53 @@ class Skill(NamedTuple):
     """Positions looked at for one move."""
     haze: float
     """The spread of its misjudgements of a move's chance of winning."""
+    rashness: float
+    """The chance of winning that it will give up to climb, or to announce a Capture, right now."""
 
 
 SKILLS: dict[Strength, Skill] = {
-    "rookie": Skill(budget=20, haze=0.04),
-    "veteran": Skill(budget=300, haze=0.0),
+    "rookie": Skill(budget=20, haze=0.02, rashness=0.05),
+    "veteran": Skill(budget=300, haze=0, rashness=0),
 }
 FORMATIONS = ((0, 0, 0), (0, 1, 0), (0, 1, 2), (0, 2, 4))
 """Each Patrol's level above the lowest."""
 POSTS_ACROSS = (0.3, 0.5, 0.7)
 
 
-def bot_move(state: State, strength: Strength, judge: Judge | None = None) -> Step | None:
+def bot_move(state: State, strength: Strength) -> Step | None:
     """None while dice are to be rolled. The same state always gives the same move."""
-    rules, position = state.setup.rules, state.position
-    judge = judge or judge_for(rules.escape_dice)
-    budget, haze = SKILLS[strength]
+    position, judge = state.position, trained_judge()
+    budget, haze, rashness = SKILLS[strength]
     match state.phase:
         case "arranging":
-            layout = suggested_layout(state, judge)
+            layout = suggested_layout(state)
             return setup.Ready() if layout.apply(state) == state else layout
         case "entering":
             worths: dict[Step, float] = {
                 setup.Enter(to): judge.worth(position.with_runner(to), runner_to_move=True)
                 for to in position.runs(state.building)
             }
+        case "runner" if position.level == TOP:
+            return Hide()
         case "runner" | "special" | "gatekeeper" | "capturing":
-            search = Search(state.building, rules.escape_dice, judge)
+            search = Search(state, judge)
             worths = {b.step: b.worth for b in search.branches(position, state.phase, budget)}
         case _:
             return None
     sign = 1 if state.side == "runner" else -1
     whim = random.Random(f"{state.setup.seed} {state.phase} {position}")
-    # A win in hand is never misjudged.
-    return max(
-        worths,
-        key=lambda s: (
-            sign * worths[s] + (worths[s] < 1) * whim.gauss(0, haze) + (sign * worths[s] == 1)
-        ),
-    )
+
+    def appeal(step: Step) -> float:
+        bold = isinstance(step, Capture) or (
+            isinstance(step, Climb) and chance_to_beat(position.rating(level_of(step.to))) >= 1 / 2
+        )
+        return sign * worths[step] + whim.gauss(0, haze) + rashness * bold
+
+    return max(worths, key=appeal)
 
 
-def suggested_layout(state: State, judge: Judge | None = None) -> setup.Arrange:
-    judge = judge or judge_for(state.setup.rules.escape_dice)
+def suggested_layout(state: State) -> setup.Arrange:
+    judge = trained_judge()
     way_in = setup.middle_of(state.building, 1)
 
     def worth(layout: setup.Arrange) -> float:
@@ -78,7 +85,7 @@ def orders_of_dice(state: State) -> Iterator[tuple[int, ...]]:
         yield (*(die for die in rising if die not in patrols), *patrols)
 
 
-def postings(state: State) -> Iterator[tuple[int, ...]]:
+def postings(state: State) -> Iterator[tuple[Space, ...]]:
     spaces = state.building.spaces
     rows = {level: [s for s in spaces if level_of(s) == level] for level in range(1, TOP + 1)}
     for formation in FORMATIONS:

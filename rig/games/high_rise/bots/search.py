@@ -2,16 +2,12 @@
 
 from math import sqrt
 
-from rig.games.high_rise.bots.judge import Judge
+from rig.games.high_rise.bots.judge import PATIENCE, Judge
 from rig.games.high_rise.bots.plans import plans
-from rig.games.high_rise.building import Building
-from rig.games.high_rise.odds import chance_to_beat
 from rig.games.high_rise.position import Position
-from rig.games.high_rise.state import GATEKEEPER_PHASES, Phase
+from rig.games.high_rise.state import GATEKEEPER_PHASES, Phase, State
 from rig.games.high_rise.step import Step
 
-PATIENCE = 0.99
-"""What is left of a win after one more turn, so that the Runner never dawdles for nothing."""
 CURIOSITY = 0.06
 """How much worse than the best a move may look and still be worth a first close look."""
 
@@ -43,9 +39,9 @@ class Branch:
 
 
 class Search:
-    def __init__(self, building: Building, escape_dice: int, judge: Judge) -> None:
-        self._building = building
-        self._escape_dice = escape_dice
+    def __init__(self, state: State, judge: Judge) -> None:
+        self._building = state.building
+        self._rules = state.setup.rules
         self._judge = judge
         self.positions = 0
 
@@ -63,7 +59,7 @@ class Search:
         if phase == "ended":
             return 1.0
         if phase == "capturing":
-            escape = chance_to_beat(position.capture_strength(), self._escape_dice)
+            escape = self._rules.escape_chance(position.capture_strength())
             return min(worth(position, True), escape * worth(position.escaped(), True))
         return worth(position, phase == "runner" or not position.patrols)
 
@@ -84,7 +80,7 @@ class Search:
         else:
             node.branches = self._open(node)
         best = sign * max([sign * branch.worth for branch in node.branches])
-        node.worth = best * PATIENCE if node.phase == "runner" and best < 1 else best
+        node.worth = best * PATIENCE if node.phase == "runner" else best
 
     def _open(self, node: Node) -> list[Branch]:
         glance = self._glance
@@ -92,7 +88,5 @@ class Search:
             Branch(
                 step, [(p, Node(after, then, glance(after, then))) for p, after, then in outcomes]
             )
-            for step, outcomes in plans(
-                self._building, self._escape_dice, node.position, node.phase
-            )
+            for step, outcomes in plans(self._building, self._rules, node.position, node.phase)
         ]

@@ -1,0 +1,104 @@
+"""A scenario being played: its table, its rig, and the patience of the people at it."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from rig.sim.players.group import RigAccess
+from rig.sim.scenario.phrases import Phrasebook, plain
+from rig.sim.table import SimTable
+
+PATIENCE_SECONDS = 12.0
+"""How long people wait for the screen to show something: enough for the tower's countdown."""
+GLANCE_SECONDS = 0.8
+"""How long they leave the table alone after doing something to it."""
+
+step = Phrasebook()
+
+
+class Difference(Exception):
+    """The rig did not do what the scenario says."""
+
+
+class Refusal(Difference):
+    """The rig refused a tap."""
+
+
+class Evening:
+    def __init__(self, sim: SimTable, rig: RigAccess) -> None:
+        self.sim, self.rig = sim, rig
+        self.refusal = ""
+        self.noted: tuple[int, set[str]] = (0, set())
+        """The game's last entry and the open questions, when the GM last tapped or looked."""
+        self._ids = count(1)
+
+    @property
+    def state(self) -> Any:
+        return self.rig.state()
+
+    @property
+    def game(self) -> Any:
+        return self.state["game"]
+
+    @property
+    def view(self) -> Any:
+        return self.game["view"]
+
+    @property
+    def referee(self) -> Any:
+        return self.state["referee"]
+
+    def note(self) -> None:
+        self.noted = (self.game["number"], {asked["id"] for asked in self.referee["questions"]})
+
+    def wait_for(self, happened: Callable[[], Any], seconds: float = PATIENCE_SECONDS) -> Any:
+        until = self.sim.now + seconds - 1e-6
+        while not (found := happened()) and self.sim.now < until:
+            self.rig.step()
+        return found
+
+    def wait(self, seconds: float) -> None:
+        self.wait_for(lambda: False, seconds)
+
+    def play_out(self) -> None:
+        while self.sim.busy:
+            self.rig.step()
+        self.wait(GLANCE_SECONDS)
+
+    def call(self, method: str, path: str, body: Any = None) -> Any:
+        status, answer = self.rig.request(method, path, body)
+        if status != 200:
+            raise Refusal(answer["error"])
+        return answer
+
+    def act(self, kind: str, /, **details: Any) -> None:
+        self.call("POST", "/api/actions", {"type": kind, "id": f"s{next(self._ids)}", **details})
+        self.note()
+
+    def command(self, kind: str, /, **details: Any) -> None:
+        self.act("command", command={"type": kind, **details})
+
+    def seat(self, name: str) -> int:
+        seats = self.view.get("characters") or self.game["seats"]
+        for number, seat in enumerate(seats):
+            if plain(seat["name"]) == plain(name):
+                return number
+        raise Difference(f"Nobody is called “{name}”. There are {listed(seats, 'name')}.")
+
+    def choose(self, label: str, options: Callable[[], list[Any]], what: str) -> Any:
+        """Waits for an option with this label."""
+        if found := self.wait_for(lambda: labelled(label, options())):
+            return found
+        raise Refusal(f"“{label}” is not offered. The {what} are: {listed(options(), 'label')}.")
+
+
+def labelled(label: str, options: list[Any]) -> Any:
+    """The first option with this label, or else the only one that begins with these words."""
+    exact = [option for option in options if plain(option["label"]) == plain(label)]
+    begun = [option for option in options if plain(option["label"]).startswith(f"{plain(label)} ")]
+    return exact[0] if exact else begun[0] if len(begun) == 1 else None
+
+
+def listed(things: list[Any], key: str, most: int = 24) -> str:
+    words = [f"“{word}”" for word in dict.fromkeys(thing[key] for thing in things)]
+    return ", ".join(words[:most]) + " and more" * (len(words) > most) or "none"

@@ -1,0 +1,83 @@
+"""Steps that say what the game must show."""
+
+import re
+
+from rig.sim.scenario.evening import Difference, Evening, Refusal, labelled, listed, step
+from rig.sim.scenario.facts import fact
+from rig.sim.scenario.phrases import BLANKS, Match, nearest, plain
+
+QUIET_SECONDS = 2.5
+"""Longer than any watcher takes to make up its mind."""
+_VERB = re.compile(rf" ({BLANKS['verb'][0]}) ", re.IGNORECASE)
+
+
+@step("expect nothing (happens|happened|has happened)")
+def _nothing(evening: Evening) -> None:
+    entry, asked = evening.noted
+    evening.wait(QUIET_SECONDS)
+    if lines := [line for line in evening.game["timeline"] if line["entry"] > entry]:
+        raise Difference(f"Expected nothing to happen, but the game has {listed(lines, 'text')}.")
+    if questions := [new for new in evening.referee["questions"] if new["id"] not in asked]:
+        raise Difference(f"Expected nothing to happen, but it asks {listed(questions, 'text')}.")
+
+
+@step("expect {label} is not offered")
+def _not_offered(evening: Evening, label: str) -> None:
+    if labelled(label, evening.game["moves"]):
+        raise Difference(f"“{label}” is offered.")
+
+
+@step("expect {label} is offered")
+def _offered(evening: Evening, label: str) -> None:
+    evening.choose(label, lambda: evening.game["moves"], "moves")
+
+
+def read_expectation(words: str) -> Match:
+    """A fact, a verb and a value, such as "the victory pool is 3". Raises ValueError."""
+    for verb in _VERB.finditer(words):
+        subject, wanted = words[: verb.start()], words[verb.end() :]
+        if read := fact.match(subject):
+            blanks = {"subject": subject, "read": read, "verb": verb[1].lower(), "wanted": wanted}
+            return Match(_expect, blanks)
+    if verb_found := _VERB.search(words):
+        subject = words[: verb_found.start()]
+        raise ValueError(f"Nothing on the screen is called “{subject}”.{nearest(subject, fact)}")
+    raise ValueError("An expectation needs “is” or “says”, like “expect the victory pool is 3”.")
+
+
+def attempt(evening: Evening, tap: Match) -> None:
+    """A tap that the rig must refuse."""
+    try:
+        tap(evening)
+    except Refusal as refusal:
+        evening.refusal = str(refusal)
+    else:
+        raise Difference("Expected a refusal, but the rig allowed it.")
+
+
+def _expect(evening: Evening, subject: str, read: Match, verb: str, wanted: str) -> None:
+    def shown() -> str:
+        try:
+            return str(read(evening))
+        except (KeyError, IndexError):
+            raise Difference(f"This game does not show {subject} just now.") from None
+
+    def holds() -> bool:
+        found = _says(shown(), wanted) if "say" in verb else _is(shown(), wanted)
+        return found != ("not" in verb)
+
+    if not evening.wait_for(holds):
+        raise Difference(f"Expected {subject} {verb} “{wanted}”, but found “{shown()}”.")
+    evening.note()
+
+
+def _is(shown: str, wanted: str) -> bool:
+    def gist(text: str) -> list[str]:
+        return [word.removesuffix("s") for word in plain(text).split() if word != "and"]
+
+    return gist(shown) == gist(wanted)
+
+
+def _says(shown: str, wanted: str) -> bool:
+    """Whole words only, so that "rolls 1" is not found in "rolls 12"."""
+    return bool(re.search(rf"(?<!\w){re.escape(plain(wanted))}(?!\w)", plain(shown)))

@@ -1,0 +1,77 @@
+"""Steps in which the GM taps the dashboard."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rig.sim.scenario.evening import Difference, Evening, Refusal, labelled, listed, step
+from rig.sim.scenario.phrases import plain
+
+
+@step("tap {label}")
+def _tap(evening: Evening, label: str) -> None:
+    move = evening.choose(label, lambda: evening.game["moves"], "moves")
+    evening.act("command", command=move["command"])
+
+
+@step("enter {dice}[ for {name}]")
+def _enter(evening: Evening, dice: list[int], name: str | None = None) -> None:
+    evening.act("enter-roll", values=dice, seat=None if name is None else evening.seat(name))
+
+
+@step("answer {label}")
+def _answer(evening: Evening, label: str) -> None:
+    if not evening.wait_for(lambda: evening.referee["questions"]):
+        raise Refusal("The rig asks no question.")
+    question = evening.referee["questions"][0]
+    answer = evening.choose(label, lambda: question["answers"], "answers")
+    evening.act("answer", question=question["id"], choice=question["answers"].index(answer))
+
+
+@step("use that roll")
+def _use_roll(evening: Evening) -> None:
+    if not evening.wait_for(lambda: evening.referee["offers"]):
+        raise Refusal("No roll is on offer.")
+    evening.act("use-roll", offer=evening.referee["offers"][-1]["id"])
+
+
+@step("correct {text} to {label}")
+def _correct(evening: Evening, text: str, label: str) -> None:
+    timeline = evening.call("GET", "/api/timeline")
+    lines = [line for line in timeline if plain(text) in plain(line["text"])]
+    if not lines:
+        raise Difference(f"No line of the timeline says “{text}”.")
+    options = evening.call("GET", f"/api/timeline/{lines[-1]['entry']}/corrections")["options"]
+    if not (option := labelled(label, options)):
+        raise Refusal(f"“{label}” is not offered. The corrections are: {listed(options, 'label')}.")
+    evening.act("correct", entry=lines[-1]["entry"], command=option["command"])
+
+
+@step("set {name}'s {track} to {count}")
+def _set_boxes(evening: Evening, name: str, track: str, count: int) -> None:
+    pc = evening.seat(name)
+    total = max(evening.view["characters"][pc][track]["total"], count)
+    evening.command("set-boxes", pc=pc, track=track, total=total, spent=total - count)
+
+
+TAPS: dict[str, Callable[..., Any]] = {
+    "undo": lambda e: e.act("undo"),
+    "redo": lambda e: e.act("redo"),
+    "pause the sensors": lambda e: e.act("pause", paused=True),
+    "resume the sensors": lambda e: e.act("pause", paused=False),
+    "learn {name}'s dice": lambda e, name: e.act("learn-colour", seat=e.seat(name)),
+    "adopt the tower": lambda e: e.act("adopt-tower"),
+    "set the tower to {blocks} block[s] in {storeys} storey[s]": (
+        lambda e, **shape: e.command("set-tower", **shape)
+    ),
+    "set the victory pool to {count}": lambda e, count: e.command("set-pool", blocks=count),
+    "set the set size to {count}": lambda e, count: e.command("set-set-size", blocks=count),
+    "set the target[ number] to {count}": lambda e, count: e.command("set-target", target=count),
+    "set the total to {count}": lambda e, count: e.command("set-total", total=count),
+    "add a setback[: {text}]": lambda e, text="": e.command("add-setback", text=text),
+    "bring in {name} with {count} of each box": (
+        lambda e, name, count: e.command("add-character", name=name, strain=count, pain=count)
+    ),
+    "retire {name}": lambda e, name: e.command("retire", pc=e.seat(name)),
+}
+for _phrase, _handler in TAPS.items():
+    step(_phrase)(_handler)

@@ -1,0 +1,113 @@
+"""Sentences with blanks in them, such as `pull {count} block[s]`.
+
+In a phrase, [this] is optional, (this|that) is a choice, and "the" and commas may be left out.
+"""
+
+import difflib
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+Handler = TypeVar("Handler", bound=Callable[..., object])
+
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
+NUMBERS = {word: n for n, word in enumerate(NUMBER_WORDS.split())} | {"a": 1, "an": 1, "no": 0}
+NUMBER = rf"(?:\d{{1,4}}|{'|'.join(NUMBERS)})"
+LONGEST_WAIT = 600
+QUOTES = "\"'“”‘’„«»"
+
+
+def plain(text: object) -> str:
+    """Text as it is compared: without case, quotation marks, commas or a full stop."""
+    bare = re.sub(f"[{QUOTES},]", "", str(text).casefold())
+    return " ".join(bare.split()).rstrip(".")
+
+
+def number(word: str) -> int:
+    return int(word) if word.isdigit() else NUMBERS[word.lower()]
+
+
+def _dice(text: str) -> list[int]:
+    words = re.findall(r"\w+", text.lower())
+    values = [number(word) for word in words if word not in ("a", "an", "and")]
+    if not values or not all(1 <= value <= 6 for value in values):
+        raise ValueError(f"Dice show 1 to 6, so “{text}” cannot be rolled.")
+    return values
+
+
+def _seconds(text: str) -> float:
+    seconds = float(NUMBERS.get(text.lower(), text.replace(",", ".")))
+    if not (math.isfinite(seconds) and seconds <= LONGEST_WAIT):
+        raise ValueError(f"A scenario waits {LONGEST_WAIT} seconds at most.")
+    return seconds
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 2 and text[0] in QUOTES and text[-1] in QUOTES else text
+
+
+BLANKS: dict[str, tuple[str, Callable[[str], Any]]] = {
+    **dict.fromkeys(("count", "blocks", "storeys", "safe", "level"), (NUMBER, number)),
+    **dict.fromkeys(("text", "label", "name", "rule"), (".+?", unquoted)),
+    "dice": (rf"{NUMBER}(?:(?:, ?| )(?:and )?{NUMBER})*", _dice),
+    "seconds": (rf"\d+[.,]\d+|{NUMBER}", _seconds),
+    "colour": ("white|red|blue|green|yellow|black", str.lower),
+    "camera": ("dice|tower", str.lower),
+    "track": ("strain|pain", str.lower),
+    "button": ("vertical|horizontal|stationary|done|undo", str.lower),
+    "verb": ("is not|is|are|says|does not say", str.lower),
+}
+"""What each blank matches, and how it is read."""
+
+_SYNTAX = {"[": "(?:", "]": ")?", "(": "(?:", ",": ",?", "'": "['’]", "the ": "(?:the )?"}
+
+
+@dataclass(frozen=True)
+class Match:
+    handler: Callable[..., Any]
+    blanks: dict[str, Any]
+
+    def __call__(self, subject: object) -> Any:
+        return self.handler(subject, **self.blanks)
+
+
+class Phrasebook:
+    """Each handler is given its subject, then the blanks that were filled in, by name."""
+
+    def __init__(self) -> None:
+        self.phrases: dict[str, tuple[re.Pattern[str], Callable[..., Any]]] = {}
+
+    def __call__(self, phrase: str) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            pattern = re.sub(r"\{(\w+)\}|[\[\](,']|\bthe ", _translate, phrase)
+            self.phrases[phrase] = (re.compile(pattern, re.IGNORECASE), handler)
+            return handler
+
+        return register
+
+    def match(self, sentence: str) -> Match | None:
+        """Raises ValueError if the sentence is known, but a blank holds something impossible."""
+        for pattern, handler in self.phrases.values():
+            if found := pattern.fullmatch(sentence):
+                filled = {k: BLANKS[k][1](v) for k, v in found.groupdict().items() if v is not None}
+                return Match(handler, filled)
+        return None
+
+
+def nearest(sentence: str, *books: Phrasebook) -> str:
+    """A hint at the phrase that was probably meant, or nothing."""
+
+    def likeness(phrase: str) -> float:
+        gist = re.sub(r"\[[^\[\]]*\]|\{\w+\}", "", phrase)
+        first_words = sentence.lower().split()[0], gist.split()[0]
+        pairs = (first_words, (sentence.lower(), gist))
+        return sum(difflib.SequenceMatcher(None, *pair).ratio() for pair in pairs) / 2
+
+    best = max((phrase for book in books for phrase in book.phrases), key=likeness)
+    return f" The nearest is: {best}" if likeness(best) > 0.5 else ""
+
+
+def _translate(token: re.Match[str]) -> str:
+    return f"(?P<{token[1]}>{BLANKS[token[1]][0]})" if token[1] else _SYNTAX[token[0]]

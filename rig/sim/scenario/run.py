@@ -1,0 +1,72 @@
+"""Plays one scenario up to its first difference."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rig.sim.players.group import RigAccess
+from rig.sim.scenario.evening import Difference, Evening, Refusal
+from rig.sim.scenario.script import Scenario
+from rig.sim.table import Impossible, SimTable
+
+WARM_UP_SECONDS = 1.5
+RECENT_LINES = 5
+
+OpenRig = Callable[[SimTable, int, Sequence[str]], AbstractContextManager[RigAccess]]
+"""Builds a rig on a table, given a seed and the sensors to plug in."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    title: str
+    line: int
+    verdict: Literal["passed", "failed", "mistake"] = "passed"
+    """A mistake is the file's fault, and a failure the rig's."""
+    cause: str = ""
+    context: tuple[str, ...] = ()
+
+
+def run(scenario: Scenario, open_rig: OpenRig) -> Outcome:
+    head, outcome = scenario.setting, Outcome(scenario.title, scenario.line)
+    shape = {size: head.rules[size] for size in ("blocks", "storeys") if size in head.rules}
+    try:
+        sim = SimTable(head.seed, physics=head.physics, **shape)
+    except Impossible as error:
+        return replace(outcome, verdict="mistake", cause=str(error))
+    with open_rig(sim, head.seed, head.sensors) as rig:
+        evening = Evening(sim, rig)
+        try:
+            evening.call("POST", "/api/games", {"game": head.game, "setup": head.setup})
+        except Refusal as error:
+            return replace(outcome, verdict="mistake", cause=str(error))
+        evening.wait(WARM_UP_SECONDS)
+        # Every evening begins with the tower up, and without a camera the GM has to say so.
+        if "tower camera" not in head.sensors and evening.view.get("rebuild"):
+            evening.command("rebuilt")
+        evening.note()
+        for step in scenario.steps:
+            try:
+                step.play(evening)
+            except Impossible as error:
+                return Outcome(scenario.title, step.line, "mistake", str(error))
+            except Difference as error:
+                context = (f"The step: {step.words}", *_context(evening))
+                return Outcome(scenario.title, step.line, "failed", str(error), context)
+    return outcome
+
+
+def _context(evening: Evening) -> list[str]:
+    state, truth = evening.state, evening.sim.truth
+    sensors = ", ".join(f"{name} {sensor['state']}" for name, sensor in state["sensors"].items())
+    tower = f"{truth.blocks} blocks in {truth.storeys} storeys" if truth.standing else "down"
+    return [
+        f"After {evening.sim.now:.1f} s the tower is {tower}, and the tray has {list(truth.tray)}.",
+        f"Sensors: {sensors}.",
+        *(
+            f"Timeline: {line['text']} ({line['source']})"
+            for line in evening.game["timeline"][-RECENT_LINES:]
+        ),
+        *(f"Question: {question['text']}" for question in evening.referee["questions"]),
+        f"Guide: {next(iter(evening.view['guide'].values()))}",
+    ]

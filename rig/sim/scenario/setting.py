@@ -1,0 +1,74 @@
+"""The lines at the head of a scenario, which say what is on the table before anything happens."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from rig.sim.scenario.phrases import Phrasebook, plain, unquoted
+
+SENSORS = ("dice camera", "tower camera", "tilt sensor", "buttons")
+GAMES = {"diescraper": "diescraper", "high-rise": "high-rise", "high rise": "high-rise"}
+
+setting = Phrasebook()
+
+
+@dataclass
+class Setting:
+    game: str = "diescraper"
+    seed: int = 1
+    players: tuple[str, ...] = ("Ann", "Bo")
+    rules: dict[str, int] = field(default_factory=dict)
+    sensors: tuple[str, ...] = SENSORS
+    physics: bool = False
+
+    @property
+    def setup(self) -> dict[str, Any]:
+        cast = [{"name": name} for name in self.players]
+        if self.game == "high-rise":
+            return {**dict(zip(("runner", "gatekeeper"), cast, strict=False)), "rules": self.rules}
+        return {"characters": cast, "rules": self.rules}
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    parts = re.split(r" ?[,;] ?(?:and )?| and ", text, flags=re.IGNORECASE)
+    return tuple(unquoted(part) for part in parts if part)
+
+
+@setting("game ?: ?{text}")
+def _game(head: Setting, text: str) -> None:
+    if plain(text) not in GAMES:
+        raise ValueError(f"The games are DieScraper and High-Rise, not “{text}”.")
+    head.game = GAMES[plain(text)]
+
+
+@setting("seed ?: ?{count}")
+def _seed(head: Setting, count: int) -> None:
+    head.seed = count
+
+
+@setting("player[s] ?: ?{text}")
+def _players(head: Setting, text: str) -> None:
+    head.players = _listed(text)
+
+
+@setting("house rule[s] ?: ?{text}")
+def _rules(head: Setting, text: str) -> None:
+    for rule in _listed(text):
+        if not (found := re.fullmatch(r"([a-z][a-z _]*?) ?=? ?(\d{1,4})", rule.lower())):
+            raise ValueError(f"A house rule is a name and a number, like “scenes 3”, not “{rule}”.")
+        head.rules[found[1].replace(" ", "_")] = int(found[2])
+
+
+@setting("sensor[s] ?: ?{text}")
+def _sensors(head: Setting, text: str) -> None:
+    head.sensors = () if plain(text) == "none" else tuple(map(plain, _listed(text)))
+    for name in head.sensors:
+        if name not in SENSORS:
+            raise ValueError(f"The sensors are {', '.join(SENSORS)} or none, not “{name}”.")
+
+
+@setting("physics ?: ?{text}")
+def _physics(head: Setting, text: str) -> None:
+    if plain(text) not in ("on", "off"):
+        raise ValueError(f"Physics is on or off, not “{text}”.")
+    head.physics = plain(text) == "on"

@@ -1,0 +1,156 @@
+import re
+
+from playwright.sync_api import expect
+
+from rig.sim.players.high_rise import HighRisePlayers
+from rig.table import actions
+from tests.browser.venue import PHONE, TABLET, TV, UPRIGHT_TABLET
+
+THIRTEEN = [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 6]
+
+
+def start(venue, choose=lambda gm: None):
+    gm = venue.screen()
+    gm.tap("High-Rise")
+    choose(gm)
+    gm.tap("Start the game")
+    gm.shows("Roll all 13 dice")
+    return gm
+
+
+def play(venue, kind, **details):
+    command = {"type": kind, **details}
+    venue.rig.table.act(actions.Command(id=f"n{venue.rig.table.record.number}", command=command))
+
+
+def begin_at_1c(venue):
+    play(venue, "deal", values=THIRTEEN)
+    play(venue, "post", patrol="X", to=43)
+    play(venue, "ready")
+    play(venue, "enter", to=13)
+
+
+def tap_out(gm, game, command):
+    """The piece, then the place, then the button that commits to the move."""
+    label = next(move["label"] for move in game["moves"] if move["command"] == command)
+    names = {s["id"]: s["name"] for floor in game["view"]["map"] for s in floor["spaces"]}
+    if "patrol" in command:
+        gm.tap(re.compile(f", Patrol {command['patrol']}"))
+    if "level" in command:
+        gm.tap(f"Level {command['level']},")
+    if "to" in command:
+        gm.tap(names[command["to"]])
+    if command["type"] == "hide":
+        gm.tap("10G")
+    if command["type"] != "enter":
+        gm.tap(label)
+
+
+def fits_a_tablet_either_way_up(gm):
+    for size in (UPRIGHT_TABLET, TABLET):
+        gm.resize(size)
+        assert gm.layout_faults() == []
+
+
+def test_a_whole_game_with_rolls_from_the_tray(venue):
+    gm = start(venue)
+    players = HighRisePlayers(venue.sim, venue.stepped, seed=1)
+    players.wait(1.5)
+    phases = set()
+    while not players.game["ending"]:
+        phase = players.view["phase"]
+        expect(gm.page.locator("main")).to_have_attribute("data-phase", phase)
+        if phase not in phases:
+            phases.add(phase)
+            fits_a_tablet_either_way_up(gm)
+        if players.referee["call"]:
+            players.roll_for_game()
+            venue.sim.clear_tray()
+        else:
+            tap_out(gm, players.game, players.choose())
+    gm.shows(f"The {players.game['ending'].title()} wins")
+    record = venue.rig.table.record
+    rolls = [played for played in record.played if record.game.dice_in(played.command)]
+    thrown = [sorted(roll.values) for roll in venue.sim.truth.rolls]
+    assert [sorted(record.game.dice_in(roll.command)) for roll in rolls] == thrown
+    assert (len(thrown[0]), players.score.misreads, players.score.missed) == (13, 0, 0)
+    assert {"climbing", "weakening", "gatekeeper", "escaping"} <= phases
+    gm.page.get_by_role("link", name="Recap").click()
+    gm.shows("Brian Train")
+
+
+def test_the_board_shows_the_odds_before_anyone_commits(bare_venue):
+    gm = start(bare_venue)
+    begin_at_1c(bare_venue)
+    gm.shows("10 Special Actions")
+    gm.tap("2C, 83% to climb")
+    gm.shows("Risk of Capture straight after: up to 5%")
+    assert gm.serious_violations() == []
+    gm.tap("Climb to 2C")
+    gm.tap("Enter a 2")
+    gm.tap("4C, Patrol X, rated 6")
+    gm.tap("3C, arrives rated 5, beside the Runner")
+    gm.shows("A Capture would be strength 6, with 5% to succeed")
+    fits_a_tablet_either_way_up(gm)
+    assert gm.serious_violations() == []
+    gm.tap("Move X to 3C in 5 steps")
+    gm.shows("X 1 + Passive 1")
+
+
+def test_on_two_devices_each_moves_only_their_own_side(bare_venue):
+    start(bare_venue)
+    runner, gatekeeper = (bare_venue.screen("player", PHONE) for _ in range(2))
+    runner.tap("Runner")
+    gatekeeper.tap("Gatekeeper")
+    runner.does_not_show("Roll for me")
+    gatekeeper.tap("Roll for me")
+    gatekeeper.tap("Level 1,")
+    gatekeeper.tap("Level 10,")
+    runner.shows("The dice of level 1 and level 10 are swapped")
+    expect(runner.page.locator("main button")).to_have_count(0)
+    gatekeeper.tap("Lock the building down")
+    runner.tap("1A")
+    gatekeeper.shows("Waiting for the Runner")
+    expect(gatekeeper.page.locator("main button")).to_have_count(0)
+    assert runner.layout_faults() == []
+    tv = bare_venue.screen("viewer", TV)
+    tv.shows("The Runner slips in at 1A")
+    assert tv.layout_faults() == tv.serious_violations() == []
+
+
+def test_a_bot_rolls_sets_up_and_replies(venue):
+    gm = start(venue, lambda gm: gm.page.get_by_role("button", name="Veteran bot").last.click())
+    venue.pass_time(3)
+    gm.tap("1A")
+    gm.tap("Level 2,")
+    gm.tap("Lower level 2")
+    gm.shows("Waiting for Veteran bot")
+    venue.pass_time(2)
+    gm.shows("Turn 2 of 60")
+
+
+def test_ones_own_map_is_checked_played_on_and_printed(bare_venue):
+    def move_a_safe_room(gm):
+        gm.page.get_by_text("The map: standard").click()
+        gm.tap("2A: space")
+        gm.tap("Start the game")
+        gm.shows("Level 2 has more than one Safe Room")
+        gm.tap("2G: safe")
+        gm.tap("2H: gap")
+
+    gm = start(bare_venue, move_a_safe_room)
+    expect(gm.page.get_by_role("img", name="2A, Safe Room")).to_be_visible()
+    fits_a_tablet_either_way_up(gm)
+    gm.page.emulate_media(media="print")
+    expect(gm.page.locator("main")).to_be_hidden()
+    expect(gm.page.locator(".hr-paper").get_by_text("2H")).to_be_visible()
+    for paper in ("A4", "Letter"):
+        sheet = gm.page.pdf(format=paper, margin=dict.fromkeys(("top", "bottom"), "12mm"))
+        assert len(re.findall(rb"/Type\s*/Page\b", sheet)) == 1
+
+
+def test_the_rules_credit_the_designer_and_mark_our_rulings(bare_venue):
+    gm = start(bare_venue)
+    gm.tap("Rules")
+    gm.shows("Brian Train")
+    expect(gm.page.locator(".ruling", has_text="rolls 3 dice and adds 1")).to_be_visible()

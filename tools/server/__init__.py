@@ -1,0 +1,1 @@
+"""Measures the served rig: its speed, its weight, and what a sudden death costs."""

@@ -1,0 +1,125 @@
+"""What a whole rig costs on a still table, against only decoding its cameras' frames.
+
+python -m tools.server.idle --minutes 240
+
+The cameras deliver 1280 x 720 JPEGs, as real ones do, and the tilt stream runs at 400 Hz.
+"""
+
+import multiprocessing
+import resource
+import tempfile
+import time
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from rig.app.assembly import Rig
+from rig.app.parts import Eye, Parts
+from rig.devices.cameras import Mode, View
+from rig.devices.signals import Frame, Health
+from rig.devices.tilt import TiltLink
+from rig.sim.pico import SimPico
+from tools.server.served import NEW_GAME
+
+FPS = 15
+TILT_HERTZ = 400
+DISTINCT_FRAMES = 23
+SETTLING_SECONDS = 20
+MOST_RATIO, MOST_MEGABYTES = 1.5, 300
+
+
+def film() -> tuple[list[bytes], list[bytes]]:
+    """Runs in a process of its own, so that the renderer's memory is not counted as the rig's."""
+    from rig.sim.table import SimTable
+
+    table = SimTable()
+    films: tuple[list[bytes], list[bytes]] = ([], [])
+    for _ in range(DISTINCT_FRAMES):
+        table.advance(1 / FPS)
+        cameras = ((table.dice_camera, (1280, 720)), (table.tower_camera, (720, 1280)))
+        for jpegs, (camera, size) in zip(films, cameras, strict=True):
+            picture = camera.picture()
+            assert picture is not None
+            jpegs.append(cv2.imencode(".jpg", cv2.resize(picture, size))[1].tobytes())
+    return films
+
+
+@dataclass
+class Meter:
+    now: float = 0.0
+    decoding: float = 0.0
+    everything: float = 0.0
+
+
+class LoopedCamera:
+    health = Health(True)
+
+    def __init__(self, jpegs: list[bytes], meter: Meter) -> None:
+        self._jpegs = cycle(np.frombuffer(jpeg, np.uint8) for jpeg in jpegs)
+        self._meter = meter
+
+    def read(self) -> Frame:
+        start = time.process_time()
+        picture = np.asarray(cv2.imdecode(next(self._jpegs), cv2.IMREAD_COLOR), np.uint8)
+        self._meter.decoding += time.process_time() - start
+        return Frame(picture, self._meter.now)
+
+    def meter(self, *, force: bool = False) -> None:
+        """The film's exposure is fixed."""
+
+    def close(self) -> None:
+        """It holds nothing open."""
+
+
+def megabytes_resident() -> float:
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * resource.getpagesize() / 1e6
+
+
+@click.command()
+@click.option("--minutes", default=2.0, show_default=True, help="Of simulated time.")
+def main(minutes: float) -> None:
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        dice, tower = pool.apply(film)
+    meter, rng = Meter(), np.random.default_rng(0)
+    pico = SimPico(TILT_HERTZ, rng)
+    eyes = {
+        "dice": Eye(LoopedCamera(dice, meter), {"dice": View()}, Mode()),
+        "tower": Eye(LoopedCamera(tower, meter), {"tower": View()}, Mode()),
+    }
+    parts = Parts(eyes, TiltLink(pico.open, lambda: meter.now))
+
+    def run(rig: Rig, seconds: float) -> None:
+        for _ in range(round(seconds * FPS)):
+            samples = int((meter.now + 1 / FPS) * TILT_HERTZ) - int(meter.now * TILT_HERTZ)
+            meter.now += 1 / FPS
+            pico.stream(rng.normal((0, 0, 1), 0.004, (samples, 3)))
+            start = time.process_time()
+            rig.step()
+            meter.everything += time.process_time() - start
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Rig(Path(folder), lambda: parts, lambda: meter.now) as rig,
+    ):
+        rig.library.start("diescraper", NEW_GAME["setup"])
+        run(rig, SETTLING_SECONDS)
+        meter.decoding = meter.everything = 0.0
+        resident = [megabytes_resident()]
+        for _ in range(4):
+            run(rig, minutes * 60 / 4)
+            resident.append(megabytes_resident())
+        states = {name: sensor.state for name, sensor in rig.table.board.sensors.items()}
+    ratio = meter.everything / meter.decoding
+    click.echo(f"CPU: {ratio:.2f} times decoding alone. Sensors: {states}")
+    click.echo("Resident MB, at each quarter: " + ", ".join(f"{mb:.0f}" for mb in resident))
+    if ratio > MOST_RATIO or max(resident) > MOST_MEGABYTES:
+        raise click.ClickException(f"The limits are {MOST_RATIO} times and {MOST_MEGABYTES} MB.")
+
+
+if __name__ == "__main__":
+    main()
