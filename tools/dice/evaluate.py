@@ -17,9 +17,10 @@ from rig.vision.dice import read_dice
 from rig.vision.readings import DiceReading
 from tools.dice import scenes
 from tools.dice.camera_faults import capture
-from tools.dice.face_lessons import CLEAR, UNSEEN
 from tools.dice.looks import any_die
+from tools.dice.scenes import CLEAR, UNSEEN
 from tools.dice.surfaces import Field, log_uniform, make_surface
+from tools.photographs import NO_PHOTOGRAPHS
 
 WIDTH, HEIGHT = 512, 384
 
@@ -41,7 +42,7 @@ def held_out(seed: int, count: int) -> Iterator[tuple[Picture, Field]]:
         looks = [any_die(rng) for _ in range(rng.integers(9))]
         reach = np.array([WIDTH, HEIGHT]) * 0.33 / scale
         solids, light, _, dice = scenes.draw(rng, camera, looks, reach, slant)
-        table = cv2.resize(make_surface(rng, []), (WIDTH, WIDTH))[:HEIGHT]
+        table = cv2.resize(make_surface(rng, NO_PHOTOGRAPHS), (WIDTH, WIDTH))[:HEIGHT]
         picture = cv2.add(solids, cv2.multiply(light, table, scale=1 / scenes.TABLE_WHITE))
         yield capture(rng, picture, softest=0.4 * scale), dice[dice["value"] > 0]
 

@@ -13,6 +13,7 @@ from tools.dice.camera_faults import capture, recolouring
 from tools.dice.decoys import Decoy, Decoys
 from tools.dice.networks import FaceReader
 from tools.dice.pool import Pool, aim, any_pose
+from tools.dice.scenes import CLEAR, UNSEEN
 from tools.dice.surfaces import Field, log_uniform
 
 DRAWN = 64
@@ -20,8 +21,6 @@ GROUPS, GROUP = 16, 4
 NO_DIE_SHARE = 0.33
 FOOLED = 0.7
 FAINTEST_PIPS = 9
-CLEAR, UNSEEN = 0.13, 0.55
-"""Shares of a top face hidden: up to one it is sound, and past the other it is not asked for."""
 
 PIP_MAP = CROP // 2
 PIP_CELLS = ((np.arange(PIP_MAP) + 0.5) / PIP_MAP - 0.5) * SPAN

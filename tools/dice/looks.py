@@ -14,16 +14,20 @@ from tools.dice.surfaces import Field, any_colour, log_uniform, noise
 
 DETAIL = 48
 UPRIGHT_SHRINK = 0.8
-LEAST_PIP_CONTRAST = 70
+SPOKE = np.array([0.6, 1.25])
+LEAST_PIP_CONTRAST = 60
 """In levels of the channel that differs most. Nobody sells dice with fainter pips."""
+DUSKY = 0.1
+"""The share of dice that are dark all over, with pips of a deep colour."""
 
 
 @dataclass(frozen=True)
 class FancyLook(DieLook):
-    """Adds a second plastic poured in, a maker's name beside the one, and mirrored strip lights."""
+    """Adds a second plastic poured in, a maker's mark on the one, and mirrored strip lights."""
 
     blend: Colour | None = None
     branded: bool = False
+    ringed: bool = False
     streaked: bool = False
     upright_two: bool = False
     """Asian dice often have the two along a face instead of across it."""
@@ -37,9 +41,9 @@ class FancyLook(DieLook):
                 face = Face(_upright(face.albedo), _upright(face.bump), _upright(face.gloss))
             albedo: Field = face.albedo.astype(np.float32)
             if self.blend is not None and face.bump is not None:
-                swirls = noise(rng, log_uniform(rng, 8, 50), log_uniform(rng, 8, 50), DETAIL)
-                amount = (swirls * rng.uniform(0.4, 1.5) + 0.3).clip(0, 1) * (face.bump == 0)
-                albedo += (np.float32(self.blend) - albedo) * amount[..., None]
+                albedo += _pour(rng, albedo, self.blend) * (face.bump == 0)[..., None]
+            if self.ringed and value == 1:
+                _ring(rng, albedo, self.pips if rng.random() < 0.6 else paint(rng))
             if self.branded and value == 1:
                 name = "".join(rng.choice(list("ABCDEGHKLMNRSTUVY"), 6))
                 cv2.putText(albedo, name, (5, 13), 0, 0.33, paint(rng), 1)
@@ -47,6 +51,28 @@ class FancyLook(DieLook):
                 albedo += (255 - albedo) * _streak(rng)[..., None]
             faces.append(replace(face, albedo=albedo.astype(np.uint8)))
         return faces
+
+
+def _pour(rng: Generator, albedo: Field, second: Colour) -> Field:
+    """What a second plastic changes. Pearl in either one shows as light and dark folds."""
+    swirls = noise(rng, log_uniform(rng, 8, 50), log_uniform(rng, 8, 50), DETAIL)
+    amount = (swirls * log_uniform(rng, 0.4, 3) + 0.3).clip(0, 1)
+    folds = noise(rng, log_uniform(rng, 4, 20), log_uniform(rng, 4, 20), DETAIL)
+    pearl = np.exp(folds * max(rng.uniform(-0.2, 0.4), 0))[..., None]
+    poured = (albedo + (np.float32(second) - albedo) * amount[..., None]) * pearl
+    return np.asarray(poured.clip(0, 255) - albedo)
+
+
+def _ring(rng: Generator, albedo: Field, ink: Colour) -> None:
+    """An emblem round the one: arcs and spokes."""
+    middle, radius = (DETAIL // 2,) * 2, int(DETAIL * rng.uniform(0.2, 0.36))
+    start, weight = rng.uniform(0, 360), int(rng.integers(1, 4))
+    cv2.ellipse(albedo, middle, (radius,) * 2, start, 0, rng.uniform(240, 420), ink, weight)
+    for turn in np.exp(2j * np.pi * rng.random(rng.integers(4))):
+        ends = [
+            (round(z.real), round(z.imag)) for z in DETAIL / 2 * (1 + 1j) + turn * radius * SPOKE
+        ]
+        cv2.line(albedo, ends[0], ends[1], ink, weight)
 
 
 def _upright(texels: Field | None) -> Field:
@@ -61,9 +87,10 @@ def _streak(rng: Generator) -> Field:
     y, x = np.indices((DETAIL, DETAIL), np.float32) / DETAIL - 0.5
     angle = rng.uniform(0, np.pi)
     away = x * np.cos(angle) + y * np.sin(angle) + rng.uniform(-0.35, 0.35)
-    away += noise(rng, 14, size=DETAIL) * rng.uniform(0, 0.08)
-    breadth = log_uniform(rng, 0.015, 0.16)
-    strength = rng.uniform(0.3, 0.95 - 2 * breadth) * (0.9 + 0.5 * noise(rng, 16, size=DETAIL))
+    away += noise(rng, log_uniform(rng, 5, 20), size=DETAIL) * rng.uniform(0, 0.07)
+    breadth = log_uniform(rng, 0.015, 0.17)
+    patchy = 0.9 + 0.5 * noise(rng, log_uniform(rng, 4, 20), size=DETAIL)
+    strength = rng.uniform(0.35, 1.05 - 2 * breadth) * patchy
     return np.asarray((np.exp(-((away / breadth) ** 4)) * strength).clip(0, 0.9), np.float32)
 
 
@@ -81,6 +108,11 @@ def _body_and_pips(rng: Generator) -> tuple[Colour, Colour]:
     if rng.random() < 0.25:
         ivory = white * (1 - rng.uniform(0, 1) ** 2 * np.array([0.3, 0.08, 0]))
         return _colour(ivory), _colour(black)
+    while rng.random() < DUSKY:
+        body, deep = any_colour(rng) * rng.uniform(30, 130), np.array([30, 25, 150])
+        pips = deep[rng.permutation(3) if rng.random() < 0.3 else ...] * rng.uniform(0.7, 1.2)
+        if np.abs(pips - body).max() > LEAST_PIP_CONTRAST:
+            return _colour(body), _colour(pips)
     while True:
         body = black + rng.normal(0, 5, 3) if rng.random() < 0.1 else any_colour(rng) * 255
         gold, red = np.array([70, 170, 215]) * rng.uniform(0.75, 1.1), np.array([35, 30, 170])
@@ -101,7 +133,7 @@ def any_die(rng: Generator) -> FancyLook:
     other = paint(rng)
     if rng.random() < 0.5 or np.abs(np.subtract(other, pips)).max() < LEAST_PIP_CONTRAST:
         other = tone
-    finish = rng.choice(["plain", "blend", "swirl", "speckles"], p=[0.6, 0.24, 0.1, 0.06])
+    finish = rng.choice(["plain", "blend", "swirl", "speckles"], p=[0.54, 0.3, 0.1, 0.06])
     return FancyLook(
         size=16 if rng.random() < 0.6 else rng.uniform(13, 18),
         body=body,
@@ -110,7 +142,7 @@ def any_die(rng: Generator) -> FancyLook:
         pip_spread=spread,
         six_spread=(rng.uniform(0.62, 1.05), rng.uniform(max(0.85, 2.1 * radius / spread), 1.15)),
         pip_depth=rng.uniform(0, 1),
-        pip_gloss=rng.uniform(0.2, 1.5),
+        pip_gloss=rng.uniform(0.2, 2),
         one_scale=rng.uniform(1.3, 0.24 / radius) if asian or rng.random() < 0.12 else 1,
         one_colour=red if asian else None,
         four_colour=red if asian and rng.random() < 0.75 else None,
@@ -124,6 +156,7 @@ def any_die(rng: Generator) -> FancyLook:
         roughness=log_uniform(rng, 0.06, 0.3),
         glow=rng.uniform(0.2, 0.9) if rng.random() < 0.18 else 0,
         branded=rng.random() < 0.06,
+        ringed=rng.random() < 0.1,
         streaked=rng.random() < 0.2,
         upright_two=rng.random() < (0.6 if asian else 0.04),
         detail=DETAIL,

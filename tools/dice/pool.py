@@ -1,6 +1,6 @@
 """Scenes and surfaces kept on disk, and views of them for the networks to learn from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -10,9 +10,13 @@ from numpy.random import Generator
 from tools.dice import surfaces
 from tools.dice.scenes import ANY_WAY_UP, SCENE, TABLE_WHITE, render_scenes
 from tools.dice.surfaces import Field, log_uniform
+from tools.photographs import load_photographs
 
 SHARD = 2000
-SURFACES = 4000
+SURFACES = 6000
+CAMOUFLAGED = 0.1
+"""The share of views whose surface is tinted to match a die, which hides its edges."""
+
 HANDHELD_ROLL = 12
 """The spread, in degrees, of how crookedly people hold a camera that looks across a table."""
 
@@ -20,14 +24,14 @@ HANDHELD_ROLL = 12
 class Pool:
     """What is not in the folder yet is made, so a longer run builds on a shorter one's renders."""
 
-    def __init__(self, folder: Path, seed: int, shards: int, photographs: Sequence[Path]) -> None:
+    def __init__(self, folder: Path, seed: int, shards: int) -> None:
         def make_scenes(number: int) -> Field:
             scenes = np.zeros(SHARD, SCENE)
             render_scenes(np.random.default_rng([seed, 1, number]), scenes)
             return scenes
 
         def make_surfaces() -> Field:
-            rng, pictures = np.random.default_rng([seed, 2]), surfaces.load_photographs(photographs)
+            rng, pictures = np.random.default_rng([seed, 2]), load_photographs(folder / "photos")
             return np.array([surfaces.make_surface(rng, pictures) for _ in range(SURFACES)])
 
         self.shards = [
@@ -47,6 +51,9 @@ class Pool:
         placing = aim(turning(rng.uniform(0, 360)) * zoom, middle, size)
         surface = self.surfaces[rng.integers(SURFACES)]
         table = cv2.warpAffine(surface, placing, (size, size), borderMode=cv2.BORDER_REFLECT)
+        if rng.random() < CAMOUFLAGED and scene["dice"]["value"][0]:
+            flat = np.full_like(table, scene["dice"]["colour"][0] * rng.uniform(0.8, 1))
+            table = cv2.addWeighted(flat, 0.9, table, 0.1, 0)
         solids, light = (
             cv2.warpAffine(scene[layer], matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
             for layer in ("solids", "light")

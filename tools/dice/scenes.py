@@ -26,6 +26,9 @@ TABLE_WHITE = 190
 ANY_WAY_UP = 36
 """Up to this slant the top face is plainly the largest, so the picture may be any way up."""
 
+CLEAR, UNSEEN = 0.13, 0.55
+"""Shares of a top face hidden: up to one it is sound, and past the other it is not asked for."""
+
 DIE = np.dtype(
     [
         ("value", "i1"),

@@ -2,8 +2,6 @@
 
 import colorsys
 import string
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import cv2
@@ -11,13 +9,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from rig.devices.pictures import load_picture
 from rig.picture import Picture
+from tools.photographs import Photographs
 
 Field: TypeAlias = NDArray[Any]
 
 SIZE = 256
-PHOTO_SIZE = 1400
 ROWS, COLUMNS = np.mgrid[:SIZE, :SIZE].astype(np.float32)
 
 
@@ -43,22 +40,10 @@ def noise(rng: Generator, across: float, down: float | None = None, size: int = 
     return cv2.resize(coarse, (size, size), interpolation=cv2.INTER_CUBIC)
 
 
-def load_photographs(folders: Sequence[Path]) -> list[Picture]:
-    files = sorted(
-        f for folder in folders for f in folder.iterdir() if f.suffix in (".jpg", ".png")
-    )
-    photographs = []
-    for picture in map(load_picture, files):
-        scale = min(1, PHOTO_SIZE / max(picture.shape))
-        if min(picture.shape[:2]) >= SIZE:
-            small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            photographs.append(np.asarray(small, np.uint8))
-    return photographs
-
-
-def make_surface(rng: Generator, photographs: Sequence[Picture]) -> Picture:
-    if photographs and rng.random() < 0.35:
-        surface = _cutting(rng, photographs[rng.integers(len(photographs))])
+def make_surface(rng: Generator, photographs: Photographs) -> Picture:
+    scenes, things = photographs
+    if scenes and rng.random() < 0.3:
+        surface = _cutting(rng, scenes[rng.integers(len(scenes))])
     else:
         pattern = (_plain, _plain, _carpet, _wood, _weave, _print, _loops)[rng.integers(7)](rng)
         first = (
@@ -73,7 +58,25 @@ def make_surface(rng: Generator, photographs: Sequence[Picture]) -> Picture:
     picture = (surface.clip(0, 1) * 255).astype(np.uint8)
     for _ in range(rng.choice([0, 0, 2, 6, 14])):
         (_spot, _spot, _tile, _keys, _cable, _words, _slab, _specks)[rng.integers(8)](rng, picture)
+    for _ in range(rng.choice([0, 0, 0, 2, 6]) if things else 0):
+        _lay(rng, things[rng.integers(len(things))], picture)
     return picture
+
+
+def _lay(rng: Generator, thing: Picture, picture: Picture) -> None:
+    """A real object, often as dark as a lamp's foot, with its shadow."""
+    scale = log_uniform(rng, 28, 220) / max(thing.shape)
+    size = [max(round(side * scale), 1) for side in thing.shape[1::-1]]
+    placing = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), rng.uniform(0, 360), 1)
+    placing[:, 2] += np.subtract(_somewhere(rng), np.divide(size, 2))
+    small = cv2.resize(thing, size, interpolation=cv2.INTER_AREA)
+    laid: Field = cv2.warpAffine(small, placing, (SIZE, SIZE)).astype(np.float32)
+    colours, cover = laid[..., rng.permutation(3)], laid[..., 3] / 255
+    if rng.random() < 0.3:
+        colours = (colours * 0.2 + colours.mean(2, keepdims=True) * 0.8) * rng.uniform(0.15, 0.6)
+    shadow = cv2.GaussianBlur(np.roll(cover, rng.integers(-6, 7, 2), (0, 1)), (0, 0), 3)
+    under = picture * (1 - shadow * rng.uniform(0.1, 0.6))[..., None]
+    picture[:] = under + (colours - under) * cover[..., None]
 
 
 def _cutting(rng: Generator, photograph: Picture) -> Field:

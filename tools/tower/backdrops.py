@@ -1,7 +1,5 @@
 """What stands behind a rendered tower, and what a camera then does to the picture."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -10,17 +8,18 @@ from rig.picture import Picture
 from rig.sim.render import Effects, photograph, textures
 from rig.sim.render.arrays import Array, Colour
 from tools.dice.surfaces import SIZE, any_colour, log_uniform, make_surface
+from tools.photographs import Photographs
 
-WALLS = 700
+WALLS = 2000
 TILE = (SIZE, SIZE)
 
 
 class Backdrops:
-    def __init__(self, rng: Generator, photographs: Sequence[Picture]) -> None:
-        self._surfaces = [make_surface(rng, photographs) for _ in range(WALLS // 2)]
+    def __init__(self, rng: Generator, photographs: Photographs) -> None:
+        self._surfaces = [make_surface(rng, photographs) for _ in range(WALLS * 3 // 4)]
         kinds = (_room, _room, _shelves, _curtain, _plain)
         self._walls = [kinds[rng.integers(len(kinds))](rng) for _ in range(WALLS)] + self._surfaces
-        self._woods = [_wood(rng) for _ in range(WALLS // 8)]
+        self._woods = [_wood(rng) for _ in range(WALLS // 16)]
 
     def behind(
         self, rng: Generator, cutout: Array, foot: float, length: float, wood: Array
@@ -31,7 +30,7 @@ class Backdrops:
             level = 255 if rng.random() < 0.7 else int(rng.integers(256))
             backdrop: Array = np.full((height, width, 3), level, np.uint8)
         else:
-            zoom = length / 52 * log_uniform(rng, 0.5, 2.5)
+            zoom = length / 52 * log_uniform(rng, 0.5, 2.5 if rng.random() < 0.9 else 7)
             backdrop = self._patch(rng, self._walls, (width, height), zoom, wood)
             edge = foot - length * log_uniform(rng, 0.4, 6)
             if edge < height:
@@ -125,12 +124,15 @@ def _wood(rng: Generator) -> Picture:
 def _shelves(rng: Generator) -> Picture:
     """Rows of books, upright or in piles: the commonest thing that looks like a tower."""
     picture = np.full((SIZE, SIZE, 3), np.multiply(_paint(rng), 0.4), np.uint8)
-    board, row = _paint(rng), int(rng.integers(40, 130))
+    board, row, labelled = _paint(rng), int(rng.integers(40, 130)), rng.random() < 0.5
     for bottom in range(row, SIZE + row, row):
         x = 0
         while x < SIZE:
             spine, top = int(rng.integers(5, 20)), bottom - int(row * rng.uniform(0.5, 0.9))
             cv2.rectangle(picture, (x, top), (x + spine - 2, bottom), _paint(rng), -1)
+            if labelled:
+                band = top + (bottom - top) // 5
+                cv2.rectangle(picture, (x + 1, band), (x + spine - 3, band + 3), (200,) * 3, -1)
             x += spine + int(rng.choice([0, 0, 0, 0, 14]))
         cv2.rectangle(picture, (0, bottom - 2), (SIZE, bottom + row // 16), board, -1)
     return picture if rng.random() < 0.85 else np.ascontiguousarray(picture.swapaxes(0, 1))

@@ -1,6 +1,6 @@
 """Measure the reader on held-out renders, and tabulate what each margin for `sure` would cost.
 
-python -m tools.tower.calibrate --work DIR --photos DIR
+python -m tools.tower.calibrate --work DIR
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower import reader
 from rig.vision.tower.finder import survey
 from rig.vision.tower.signals import Part
-from tools.dice.surfaces import load_photographs
+from tools.photographs import load_photographs
 from tools.tower.backdrops import Backdrops, photographed
 from tools.tower.crops import CLEAR
 from tools.tower.examples import Example, load_pool
@@ -102,13 +102,12 @@ def report(results: list[Trial]) -> None:
 
 @click.command(help=__doc__)
 @click.option("--work", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--photos", multiple=True, type=click.Path(True, file_okay=False, path_type=Path))
 @click.option("--shards", default=4, help="Of 250 renders each.")
-def main(work: Path, photos: tuple[Path, ...], shards: int) -> None:
+def main(work: Path, shards: int) -> None:
     cv2.setNumThreads(1)
     rng = np.random.default_rng(HELD_OUT_SEED)
     pool = load_pool(work / "pool", HELD_OUT_SEED, range(shards))
-    report(list(trials(rng, pool, Backdrops(rng, load_photographs(photos)))))
+    report(list(trials(rng, pool, Backdrops(rng, load_photographs(work / "photos")))))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from tools.tower.sets import LENGTH
 
 CLEAR = (0, 0, 0, 255)
 VIEW = 112
-BACKDROP_ONLY = 0.04
+BACKDROP_ONLY = 0.06
 HIDDEN, LEGIBLE = 0.25, 0.6
 """Sines of twice the angle from square on, between which a storey's slots come into view."""
 FINDER_LENGTHS, TOO_LARGE = (9.0, 46.0), (62.0, 130.0)

@@ -49,7 +49,7 @@ class Tabletop:
 
 def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
     fallen = rng.random() < 0.14
-    storeys = int(rng.choice([0, 0, 0, 1, 2, 3, 3, 4, 5])) if fallen else _height(rng)
+    storeys = int(rng.choice([0, 0, 0, 1, 2, 2, 3, 3, 3, 4, 5])) if fallen else _height(rng)
     plate = _plate(rng, blocks) if rng.random() < 0.5 else []
     floor = float(plate[0].centre[2] + plate[0].half[2]) if plate else 0.0
     layers = _layers(rng, storeys)
@@ -147,7 +147,9 @@ def _favourite_azimuth(rng: Generator) -> float:
 
 
 def _camera(rng: Generator, azimuth: float, top: float, from_above: bool) -> Camera:
-    elevation = rng.uniform(-4, 27) if rng.random() < 0.8 else rng.uniform(25, 48)
+    # A camera that is placed for a tall tower looks steeply down on a short one.
+    steep = rng.random() < (0.42 if top < 170 else 0.15)
+    elevation = rng.uniform(24, 48) if steep else rng.uniform(-4, 27)
     distance = log_uniform(rng, max(1.05 * top, 190), max(3 * top, 900))
     lowest = np.degrees(np.arcsin((20 - top / 2) / distance))
     return Camera.orbit(
@@ -181,7 +183,7 @@ def _around(azimuth: float, reach: float, height: float) -> Array:
 def _spares(rng: Generator, blocks: BlockSet, azimuth: float) -> list[Solid]:
     """Blocks that are not in play: dropped anywhere, or piled beside and behind the tower."""
     spares = []
-    for _ in range(rng.choice([0, 0, 0, 1, 2, 4])):
+    for _ in range(rng.choice([0, 0, 1, 2, 3, 5])):
         piled = rng.random() < 0.35
         bearing = azimuth + (rng.uniform(65, 295) if piled else rng.uniform(0, 360))
         at, yaw = _around(bearing, rng.uniform(95, 150), 0), rng.uniform(0, 180)

@@ -1,12 +1,9 @@
-"""Train the tower's two networks from nothing, and put them in the package.
+"""Train the tower reader's two networks: python -m tools.tower.train WORK_FOLDER."""
 
-python -m tools.tower.train --work DIR --photos DIR
-"""
-
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -18,20 +15,21 @@ from torch.nn import functional
 from rig.sim.render.arrays import Array
 from rig.vision.tower import finder, look
 from rig.vision.tower.signals import STRIP_WIDTH, Cell, Row
-from tools.dice.surfaces import load_photographs
+from tools.photographs import load_photographs
 from tools.tower.backdrops import Backdrops
 from tools.tower.crops import strip_sample, view_sample
 from tools.tower.examples import Example, load_pool
 from tools.tower.networks import Finder, Reader
-from tools.training import export, fit, seed_everything
+from tools.training import Course, Run, run_options, seed_everything
 
-FINDER_STAGES = ((28, 1400, 4e-3), (32, 2000, 3e-3))
-READER_STAGES = ((28, 2000, 4e-3), (32, 5000, 3e-3))
-"""Shards of renders, steps and learning rate. Each stage goes on from the one before."""
 STRIPS, VIEWS = 18, 32
 STRIP_HEIGHTS = (112, 112, 128, 160)
 """Of the crops. They vary so that the reader cannot lean on the distance to a crop's edge."""
 PART_WEIGHTS = torch.tensor([0.6, 1.5, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2])
+
+EXAMPLE = torch.zeros(1, max(STRIP_HEIGHTS), STRIP_WIDTH, 4)
+FINDER = Course(Finder, finder.MODEL, EXAMPLE, ["cells"], [1, 2])
+READER = Course(Reader, look.MODEL, EXAMPLE, ["rows", "parts"], [0, 1])
 
 
 def _batch(
@@ -88,48 +86,19 @@ def finder_losses(
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--work",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where renders (3 GB) and checkpoints are kept.",
-)
-@click.option(
-    "--photos",
-    multiple=True,
-    type=click.Path(True, file_okay=False, path_type=Path),
-    help="A folder of pictures without towers, to use as backdrops.",
-)
-@click.option("--seed", default=0, show_default=True)
-@click.option("--effort", default=1.0, show_default=True, help="Multiplies the renders and steps.")
-@click.option(
-    "--out",
-    default=look.MODEL.parent,
-    type=click.Path(True, file_okay=False, path_type=Path),
-    help="A folder for the ONNX files, instead of the package.",
-)
-def main(work: Path, photos: tuple[Path, ...], seed: int, effort: float, out: Path) -> None:
-    def train(
-        model: Finder | Reader,
-        losses: Callable[..., dict[str, Tensor]],
-        stages: Sequence[tuple[int, int, float]],
-    ) -> None:
-        for stage, (shards, steps, rate) in enumerate(stages):
-            rng = seed_everything(seed + stage)
-            pool = load_pool(work / "pool", seed, range(math.ceil(shards * effort)))
-            lesson = partial(losses, model, rng, pool, Backdrops(rng, load_photographs(photos)))
-            checkpoint = work / f"{type(model).__name__.lower()}{stage}.pt"
-            fit(model, lesson, math.ceil(steps * effort), rate, checkpoint)
-
-    example = torch.zeros(1, max(STRIP_HEIGHTS), STRIP_WIDTH, 4)
-    seed_everything(seed)
-    seeker = Finder()
-    train(seeker, finder_losses, FINDER_STAGES)
-    export(seeker, example, out / finder.MODEL.name, ["cells"], [1, 2])
-    seed_everything(seed)
-    reader = Reader()
-    train(reader, reader_losses, READER_STAGES)
-    export(reader, example, out / look.MODEL.name, ["rows", "parts"], [0, 1])
+@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--shards", default=48, show_default=True, help="Of 250 renders and 90 MB each.")
+@click.option("--finder-steps", default=4000, show_default=True, help="0 keeps the present one.")
+@click.option("--reader-steps", default=14000, show_default=True, help="0 keeps the present one.")
+@run_options
+def main(work: Path, shards: int, finder_steps: int, reader_steps: int, **options: Any) -> None:
+    run = Run(**options)
+    backdrops = Backdrops(seed_everything(run.seed), load_photographs(work / "photos"))
+    pool = load_pool(work / "pool", run.seed, range(shards))
+    if finder_steps:
+        FINDER.teach(partial(finder_losses, pool=pool, backdrops=backdrops), finder_steps, run)
+    if reader_steps:
+        READER.teach(partial(reader_losses, pool=pool, backdrops=backdrops), reader_steps, run)
 
 
 if __name__ == "__main__":
