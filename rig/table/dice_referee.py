@@ -147,6 +147,7 @@ class DiceReferee:
         self._current_call()
         if die.sure:
             seats = self._play.game.seats(self._play.state)
+            self._play.evidence.counted(self._play.record.number + 1, die.value, die.picture)
             self._count([die.value], owner_by_colour(die.colour, seats), stamp)
         else:
             self._ask(die)
