@@ -42,3 +42,5 @@ class TowerReading:
     """True when the height can be trusted even if the blocks cannot."""
     outline: tuple[float, float, float, float] | None = None
     """The tower's tight bounds in the picture: x0, y0, x1, y1."""
+    clarity: tuple[tuple[float, ...], ...] | None = None
+    """For each slot of `layers`, 1 or more if it is plain. None if the view cannot be trusted."""

@@ -6,6 +6,7 @@ import pytest
 
 from rig.sim import render as sim
 from rig.sim.render.dice import PIPS
+from rig.sim.table import SimTable
 from rig.vision.dice import read_dice
 from rig.vision.dice.pips import count_pips
 from tests.vision.dice_pictures import IVORY, camera, photo, thrown
@@ -70,6 +71,13 @@ def test_a_coin_a_pencil_and_a_block_are_no_dice():
         sim.prop((75, 25, 15), sim.Skin.plain((140, 185, 220)), (25, 15), 20),
     ]
     assert surely(photo(things)) == surely(photo([])) == []
+
+
+def test_a_square_tray_is_not_a_die_with_dice_for_pips():
+    table = SimTable(4)
+    table.roll([1, 6])
+    table.advance(3)
+    assert read_dice(table.dice_camera.picture()).values == [1, 6]
 
 
 def test_a_cocked_die_is_doubtful_and_its_neighbours_are_not():

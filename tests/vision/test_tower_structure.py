@@ -55,7 +55,7 @@ def test_an_empty_strip_has_no_storeys():
 def test_every_storey_is_given_at_least_one_block():
     slots, margins = fit_slots(np.array([[5.0, -4, 3], [-6, -1, -5]]))
     assert slots.tolist() == [[1, 0, 1], [0, 1, 0]]
-    assert margins.tolist() == [3, 4]
+    assert margins.tolist() == [[5, 4, 3], [5, 4, 4]]
 
 
 def test_a_strip_undoes_the_lean_and_taper_of_a_tower():

@@ -51,6 +51,11 @@ class Face:
     def value(self) -> int:
         return int(self.chances[1:].argmax()) + 1
 
+    @property
+    def core(self) -> Tensor:
+        """The middle of the whole cube, which all of its faces agree on."""
+        return np.asarray(self.place[:2] + self.lean * self.place.width / 2, np.float32)
+
 
 def read_faces(picture: Picture, places: Sequence[Place], poses: Sequence[Pose]) -> list[Face]:
     """Look at every place in every pose, and average each place's looks."""

@@ -20,13 +20,15 @@ SIZE_SPREAD = 1.7
 """How much smaller than another a die in the same picture may be."""
 
 MOST_PLACES = 64
-SAME_PLACE, SAME_DIE, SMALL_PART, BODY = 0.35, 0.5, 0.62, 0.75
+SAME_PLACE, SAME_DIE, SAME_CUBE, SMALL_PART, BODY = 0.35, 0.5, 0.38, 0.62, 0.75
 """Lengths in die widths."""
 
 HOPELESS, PLAIN = 0.02, 0.985
 """A first look that gives chances outside these needs no second."""
 
+LARGEST_PIP = 0.35
 WELL_AIMED = 0.2
+ODD_LEAN_COST = 0.3
 
 
 def find_faces(picture: Picture) -> list[Face]:
@@ -96,20 +98,40 @@ def _look(picture: Picture, places: list[Place]) -> list[Face]:
 
 def _one_each(faces: list[Face]) -> list[Face]:
     kept: list[Face] = []
+    faces = [face for face in faces if not any(_holds(face, other) for other in faces)]
     whole = [face for face in faces if not any(_part_of(face, other) for other in faces)]
-    for face in sorted(whole, key=lambda face: -face.presence):
-        if all(_apart(face.place, other.place) > SAME_DIE for other in kept):
+    # A side can pass for a top, but it then leans unlike the other dice.
+    leans = [face.lean for face in whole if face.chances[1:].max() > PLAIN]
+    usual = np.median(leans, 0) if len(leans) > 2 else np.zeros(2)
+    for face in sorted(whole, key=lambda f: ODD_LEAN_COST * math.dist(f.lean, usual) - f.presence):
+        if not any(_same_die(face, other) for other in kept):
             kept.append(face)
     return kept
 
 
+def _same_die(one: Face, other: Face) -> bool:
+    width = max(one.place.width, other.place.width)
+    return (
+        _apart(one.place, other.place) <= SAME_DIE
+        or math.dist(one.core, other.core) < SAME_CUBE * width
+    )
+
+
+def _holds(tray: Face, die: Face) -> bool:
+    """Whether a face is really a square tray, with dice for pips."""
+    if die.place.width > tray.place.width * LARGEST_PIP or _apart(tray.place, die.place) > 0.5:
+        return False
+    # A glint in a true pip can pass for a one, but for no other face.
+    bar = PLAIN if die.value > 1 else max(PLAIN, tray.chances[1:].max())
+    return bool(die.chances[die.value] > bar) and die.value in die.pips
+
+
 def _part_of(face: Face, die: Face) -> bool:
     """Whether a face is only some pips on the side of a much larger die."""
-    x, y, width, _ = die.place
+    width = die.place.width
     if face.place.width > width * SMALL_PART or die.chances[1:].max() < PLAIN:
         return False
-    middle = np.array([x, y]) + die.lean * width / 2
-    return math.dist(face.place[:2], middle) < BODY * width
+    return math.dist(face.place[:2], die.core) < BODY * width
 
 
 def _apart(one: Place, other: Place) -> float:

@@ -79,14 +79,14 @@ def judge(look: Look | None, seen: Survey, picture: Picture) -> TowerReading:
         return TowerReading(True, storeys, None, None, storeys_sure, storeys_sure, outline)
     slots, margins = look.slots
     layers = tuple("".join(map(str, storey)) for storey in slots[::-1])
+    legible = look.azimuths.min() >= CLEAR_CORNER and look.structure.crosswise
     sure = (
-        storeys_sure
-        and margins.min() >= SURE_SLOTS
-        and look.azimuths.min() >= CLEAR_CORNER
-        and look.structure.crosswise
-        and weakest_joint(layers)[0] >= 0
+        storeys_sure and legible and margins.min() >= SURE_SLOTS and weakest_joint(layers)[0] >= 0
     )
-    return TowerReading(True, storeys, int(slots.sum()), layers, bool(sure), storeys_sure, outline)
+    clarity = tuple(map(tuple, (margins[::-1] / SURE_SLOTS).tolist())) if legible else None
+    return TowerReading(
+        True, storeys, int(slots.sum()), layers, bool(sure), storeys_sure, outline, clarity
+    )
 
 
 def region_of(picture: Picture, box: Box | None) -> Box | None:

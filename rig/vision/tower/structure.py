@@ -79,10 +79,12 @@ def fit_structure(rows: Array) -> Structure:
 
 
 def fit_slots(logits: Array) -> tuple[Array, Array]:
-    """For each storey's three logits, the likeliest slots and their lead over the next."""
+    """For each storey's three logits, the likeliest slots, and each one's lead over its opposite."""
     scores = logits @ PATTERNS.T
-    second, best = np.sort(scores)[:, -2:].T
-    return PATTERNS[scores.argmax(1)], best - second
+    filled, empty = (
+        np.where(PATTERNS == mark, scores[..., None], -np.inf).max(1) for mark in (1, 0)
+    )
+    return PATTERNS[scores.argmax(1)], np.abs(filled - empty)
 
 
 def _storey_scores(rows: Array) -> Array:
