@@ -1,18 +1,25 @@
-"""Recorded input: the frames of a video file and the samples of a tilt log."""
+"""Recorded input: a video, a tilt log, and the folder of them that `rig record` fills."""
 
+import json
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from rig import __version__
 from rig.devices.pictures import UnreadableFile
 from rig.devices.signals import Frame
 from rig.devices.tilt_csv import load_tilt_csv
+from rig.devices.typed_text import read_typed_text
 
-__all__ = ["load_tilt_csv", "video_frames"]
+__all__ = ["FILES", "label_recording", "load_tilt_csv", "open_recording", "video_frames"]
+
+FORMAT = 1
+LABEL = "recording.json"
+FILES = {"dice": "dice.mkv", "tower": "tower.mkv", "tilt": "tilt.csv"}
 
 FALLBACK_FPS = 30.0
 HIGHEST_FPS = 1000.0
@@ -21,6 +28,29 @@ MISSING_SHARE = 0.1
 
 # FFmpeg's own complaints would bury the one line that names the file and the cause.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+
+def label_recording(folder: Path, parts: Iterable[str]) -> None:
+    label = {"format": FORMAT, "storeyteller": __version__, "parts": list(parts)}
+    (folder / LABEL).write_text(json.dumps(label) + "\n", encoding="utf-8")
+
+
+def open_recording(folder: Path | str) -> dict[str, str]:
+    """The file of each part that was recorded. Raises UnreadableFile."""
+    try:
+        label = json.loads(read_typed_text(Path(folder) / LABEL))
+    except (FileNotFoundError, NotADirectoryError):
+        raise UnreadableFile(f"not a folder from `rig record`: it has no {LABEL}") from None
+    except OSError as error:
+        raise UnreadableFile((error.strerror or str(error)).lower()) from error
+    except (ValueError, RecursionError):
+        label = None
+    match label:
+        case {"format": int(version)} if version > FORMAT:
+            raise UnreadableFile(f"its format is {version}, which needs a newer Storeyteller")
+        case {"format": 1, "parts": list(parts)} if any(part in parts for part in FILES):
+            return {part: str(Path(folder) / name) for part, name in FILES.items() if part in parts}
+    raise UnreadableFile(f"its {LABEL} is damaged; give the files with --dice, --tower and --tilt")
 
 
 def video_frames(path: Path | str) -> Iterator[Frame]:

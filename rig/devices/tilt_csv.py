@@ -1,4 +1,4 @@
-"""Reads a tilt log: columns t, ax, ay and az in seconds and g, as a spreadsheet may save them."""
+"""A tilt log: columns t, ax, ay and az in seconds and g, read as a spreadsheet may save them."""
 
 import csv
 import math
@@ -15,7 +15,15 @@ from rig.devices.typed_text import read_typed_text
 COLUMNS = ("t", "ax", "ay", "az")
 UNITS = (("", "s", "sec", "seconds"), ("", "g"), ("", "g"), ("", "g"))
 DELIMITERS = ",;\t| "
+HEADER = ",".join(COLUMNS).encode() + b"\n"
+GROUPED = re.compile(r"\d{1,3}(?:(,)\d{3}\.|(\.)\d{3},|(\s|')\d{3}[.,]?)\d*")
+"""A time past 1,000 s. Without its decimals, only a space or an apostrophe is beyond doubt."""
 HEADING = re.compile(r"(\w+)\s*(?:[(\[]\s*(.*?)\s*[)\]])?")
+
+
+def csv_rows(samples: TiltSamples) -> bytes:
+    rows = zip(samples.t.tolist(), samples.g.tolist(), strict=True)
+    return b"".join(b"%.5f,%.3f,%.3f,%.3f\n" % (t, *g) for t, g in rows)
 
 
 def load_tilt_csv(path: Path | str) -> TiltSamples:
@@ -25,7 +33,7 @@ def load_tilt_csv(path: Path | str) -> TiltSamples:
     except OSError as error:
         raise UnreadableFile((error.strerror or str(error)).lower()) from error
     try:
-        table = np.array(list(_samples(lines)), dtype=np.float64)
+        table = np.fromiter(_samples(lines), np.dtype((np.float64, len(COLUMNS))))
     except csv.Error as error:
         raise UnreadableFile(f"not a CSV file ({error})") from error
     if not len(table):
@@ -64,7 +72,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _units(cells: list[str]) -> bool:
-    return all(cell.lower().strip("()[]") in UNITS[0] + UNITS[1] for cell in cells)
+    return all(cell.lower().strip("()[]-") in UNITS[0] + UNITS[1] for cell in cells)
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[int]]:
@@ -88,8 +96,11 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[int]]:
 
 
 def _number(cell: str, column: str, line: int) -> float:
+    digits = cell.removeprefix("'")
+    if grouped := GROUPED.fullmatch(digits):
+        digits = digits.replace(next(filter(None, grouped.groups())), "")
     try:
-        value = float(cell.removeprefix("'").replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        value = float(digits.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):

@@ -1,5 +1,6 @@
 """The lines that the tilt sensor's Pico sends, as docs/protocol.md lays them down."""
 
+import re
 import zlib
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -12,6 +13,8 @@ HELLO = b"HELLO\n"
 REBOOT = b"REBOOT\n"
 SEQUENCE_WRAP = 1 << 16
 TICKS_WRAP = 1 << 30
+NUMBER = re.compile("[0-9]{1,10}")
+SAMPLES = re.compile("(?:[0-9a-f]{12})+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,21 @@ def parse_line(line: bytes) -> Message | None:
 
 def _message(fields: list[str]) -> Message | None:
     match fields:
-        case ["HELLO", "storeyteller-tilt", version, *_] if int(version) != VERSION:
+        case ["HELLO", "storeyteller-tilt", version, *_] if _number(version) != VERSION:
             return OtherVersion(int(version))
-        case ["HELLO", "storeyteller-tilt", _, hertz, milli_g] if int(hertz) > 0:
+        case ["HELLO", "storeyteller-tilt", _, hertz, milli_g] if _number(hertz) and _number(
+            milli_g
+        ):
             return Hello(int(hertz), int(milli_g))
-        case ["DATA", sequence, ticks, overrun, samples] if samples:
+        case ["DATA", sequence, ticks, overrun, samples] if SAMPLES.fullmatch(samples):
             counts = np.frombuffer(bytes.fromhex(samples), "<i2").reshape(-1, 3) >> 4
-            return Batch(int(sequence), int(ticks), overrun == "1", counts.astype(np.int16))
+            return Batch(_number(sequence), _number(ticks), overrun == "1", counts.astype(np.int16))
         case ["FAULT", cause, detail]:
             return Fault(cause, detail)
     return None
+
+
+def _number(field: str) -> int:
+    if not NUMBER.fullmatch(field):
+        raise ValueError(f"{field!r} is not a counter")
+    return int(field)

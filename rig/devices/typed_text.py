@@ -1,7 +1,11 @@
 """Reads a text file in whichever encoding an editor or a spreadsheet saved it."""
 
 import codecs
+import re
 from pathlib import Path
+
+FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+"""What is left around an example that was copied from the manual."""
 
 
 def read_typed_text(path: Path) -> str:
@@ -14,4 +18,4 @@ def read_typed_text(path: Path) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -6,7 +6,7 @@ import click
 
 from rig.app.console import box_option, complain, json_option, report
 from rig.devices.pictures import UnreadableFile
-from rig.devices.recordings import load_tilt_csv, video_frames
+from rig.devices.recordings import load_tilt_csv, open_recording, video_frames
 from rig.devices.signals import Frame
 from rig.picture import Box
 from rig.watch.events import Bump, Collapse, Hands, Roll, TableEvent, TowerSeen
@@ -16,21 +16,35 @@ from rig.watch.tray import TrayWatcher
 
 
 @click.command()
+@click.argument("folder", required=False)
 @click.option("--dice", metavar="VIDEO", help="A recording of the dice tray.")
 @click.option("--tower", metavar="VIDEO", help="A recording of the tower.")
 @box_option
 @click.option("--tilt", metavar="CSV", help="The tilt sensor's log: t,ax,ay,az in seconds and g.")
 @json_option
 def command(
-    dice: str | None, tower: str | None, box: Box | None, tilt: str | None, as_json: bool
+    folder: str | None,
+    dice: str | None,
+    tower: str | None,
+    box: Box | None,
+    tilt: str | None,
+    as_json: bool,
 ) -> None:
-    """Print the rolls, towers and collapses in recordings.
+    """Print the rolls, towers and collapses in recordings, or in a FOLDER from `rig record`.
 
     The recordings are taken to start together. Each event's time is the moment at which the rig
     would have known of it.
     """
+    if folder is not None:
+        try:
+            files = open_recording(folder)
+        except UnreadableFile as cause:
+            complain(folder, cause)
+            raise SystemExit(1) from None
+        dice, tower = dice or files.get("dice"), tower or files.get("tower")
+        tilt = tilt or files.get("tilt")
     if dice is None and tower is None and tilt is None:
-        raise click.UsageError("Give at least one of --dice, --tower and --tilt.")
+        raise click.UsageError("Give a folder, or at least one of --dice, --tower and --tilt.")
     if box and tower is None:
         raise click.UsageError("--box is a region of the --tower video, and none was given.")
 
