@@ -133,6 +133,13 @@ def test_a_tilt_log_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert samples.g.tolist() == [[0.01, -0.02, 1], [0.5, 0, 0.98]]
 
 
+@pytest.mark.parametrize("t", ["1,234.5", "1.234,5", "1\N{NO-BREAK SPACE}234,5", "1'234.5"])
+def test_a_long_tilt_log_may_group_its_thousands(tmp_path, t):
+    (tmp_path / "tilt.csv").write_bytes(f"t;ax;ay;az\n-;g;g;g\n{t};0;0;1,002\n".encode())
+    samples = load_tilt_csv(tmp_path / "tilt.csv")
+    assert (samples.t.tolist(), samples.g.tolist()) == ([1234.5], [[0, 0, 1.002]])
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from rig.devices.cameras import open_camera
+from rig.devices.cameras.capture import CameraFault
 from rig.devices.cameras.mjpeg import JpegCutter
+from rig.devices.cameras.network import open_stream
 from tests.devices.bench import Clock, eventually
 
 
@@ -28,7 +30,13 @@ class CameraApp(BaseHTTPRequestHandler):
             "/shot.jpg": "image/jpeg",
             "/video": "multipart/x-mixed-replace;boundary=frame",
             "/clip.avi": "video/x-msvideo",
+            "/list.m3u8": "application/vnd.apple.mpegurl",
         }
+        if self.path == "/moved":
+            self.send_response(302)
+            self.send_header("Location", self.server.clip.decode())
+            self.end_headers()
+            return
         if self.headers["Authorization"] != self.server.login or self.path not in kinds:
             self.send_error(401 if self.server.login else 404)
             return
@@ -80,14 +88,33 @@ def test_a_phone_is_a_camera(phone, start, path):
     assert camera.health.ok
 
 
-def test_other_video_is_left_to_ffmpeg(phone, start, tmp_path):
+@pytest.fixture
+def clip(tmp_path):
     path = tmp_path / "clip.avi"
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), 10, (64, 48))
     for _ in range(20):
         writer.write(np.full((48, 64, 3), 60, np.uint8))
     writer.release()
-    phone.clip = path.read_bytes()
+    return path
+
+
+def test_other_video_is_left_to_ffmpeg(phone, start, clip):
+    phone.clip = clip.read_bytes()
     see(start("/clip.avi"), 60)
+
+
+PLAYLIST = "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\n{}\n#EXT-X-ENDLIST\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "answer"),
+    [("/moved", "{}"), ("/list.m3u8", PLAYLIST), ("/clip.avi", "ffconcat version 1.0\nfile {}\n")],
+    ids=["redirect", "playlist", "script"],
+)
+def test_an_address_cannot_lead_to_a_file_on_the_rig(phone, clip, path, answer):
+    phone.clip = answer.format(clip.as_uri()).encode()
+    with pytest.raises(CameraFault):
+        open_stream(f"http://127.0.0.1:{phone.server_port}{path}")
 
 
 def test_a_phone_that_sleeps_is_reported_and_rejoined(phone, start):
