@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
@@ -21,11 +20,17 @@ MOST_MISTAKES = 10
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--only", default="", metavar="WORDS", help="Run those with these in their title.")
 @click.option(
-    "--junit", type=click.File("wb", lazy=False), help="Also write the results as JUnit XML."
+    "--junit",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="XML",
+    help="Also write the results to this file, as JUnit XML.",
 )
 @json_option
-def command(files: tuple[str, ...], only: str, junit: BinaryIO | None, as_json: bool) -> None:
+def command(files: tuple[str, ...], only: str, junit: Path | None, as_json: bool) -> None:
     """Run scenario files, or folders of them, on the simulated table."""
+    if junit and junit.suffix.lower() != ".xml":
+        # Left without its file, the option would take the first scenario file and overwrite it.
+        raise click.BadParameter(f"{junit} does not end in .xml.", param_hint="--junit")
     results: dict[str, list[tuple[Outcome, float]]] = {}
     for file in _expanded(files):
         started = time.monotonic()
@@ -33,14 +38,18 @@ def command(files: tuple[str, ...], only: str, junit: BinaryIO | None, as_json: 
             results.setdefault(file, []).append((outcome, time.monotonic() - started))
             _tell(file, outcome, as_json)
             started = time.monotonic()
-    if junit:
-        junit.write(junit_xml(results))
     verdicts = [outcome.verdict for timed in results.values() for outcome, _ in timed]
     if not verdicts:
         raise click.ClickException(f"No scenario has “{only}” in its title.")
     counts = {verdict: verdicts.count(verdict) for verdict in ("passed", "failed", "mistake")}
     words = "{passed} passed, {failed} failed, and {mistake} could not be run.".format(**counts)
     report(as_json, counts, words)
+    if junit:
+        try:
+            junit.parent.mkdir(parents=True, exist_ok=True)
+            junit.write_bytes(junit_xml(results))
+        except OSError as error:
+            raise click.ClickException(f"{junit} cannot be written: {error.strerror}.") from error
     sys.exit(counts["passed"] != len(verdicts))
 
 
@@ -60,6 +69,9 @@ def _outcomes(file: str, only: str) -> Iterator[Outcome]:
         return
     for mistake in mistakes[:MOST_MISTAKES]:
         yield Outcome(path.name, mistake.line, "mistake", mistake.cause)
+    if more := mistakes[MOST_MISTAKES:]:
+        cause = f"From here on, {len(more)} more cannot be read."
+        yield Outcome(path.name, more[0].line, "mistake", cause)
     for scenario in [] if mistakes else scenarios:
         if only.casefold() in scenario.title.casefold():
             yield run(scenario, temporary_rig)

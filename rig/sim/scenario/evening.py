@@ -67,6 +67,8 @@ class Evening:
 
     def call(self, method: str, path: str, body: Any = None) -> Any:
         status, answer = self.rig.request(method, path, body)
+        if status >= 500:
+            raise Difference(f"The rig broke down: {answer['error']}")
         if status != 200:
             raise Refusal(answer["error"])
         return answer
@@ -78,6 +80,11 @@ class Evening:
     def command(self, kind: str, /, **details: Any) -> None:
         self.act("command", command={"type": kind, **details})
 
+    def shown(self, part: str, what: str) -> Any:
+        if part not in self.view:
+            raise Difference(f"{self.game['title']} has no {what}.")
+        return self.view[part]
+
     def seat(self, name: str) -> int:
         seats = self.view.get("characters") or self.game["seats"]
         for number, seat in enumerate(seats):
@@ -87,16 +94,18 @@ class Evening:
 
     def choose(self, label: str, options: Callable[[], list[Any]], what: str) -> Any:
         """Waits for an option with this label."""
-        if found := self.wait_for(lambda: labelled(label, options())):
-            return found
+        found = self.wait_for(lambda: labelled(label, options()))
+        if len(found) > 1:
+            raise Difference(f"“{label}” could mean any of {listed(found, 'label')}.")
+        if found:
+            return found[0]
         raise Refusal(f"“{label}” is not offered. The {what} are: {listed(options(), 'label')}.")
 
 
-def labelled(label: str, options: list[Any]) -> Any:
-    """The first option with this label, or else the only one that begins with these words."""
+def labelled(label: str, options: list[Any]) -> list[Any]:
+    """The first option with this label, or else all that begin with these words."""
     exact = [option for option in options if plain(option["label"]) == plain(label)]
-    begun = [option for option in options if plain(option["label"]).startswith(f"{plain(label)} ")]
-    return exact[0] if exact else begun[0] if len(begun) == 1 else None
+    return exact[:1] or [o for o in options if plain(o["label"]).startswith(f"{plain(label)} ")]
 
 
 def listed(things: list[Any], key: str, most: int = 24) -> str:

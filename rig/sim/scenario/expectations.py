@@ -3,8 +3,8 @@
 import re
 
 from rig.sim.scenario.evening import Difference, Evening, Refusal, labelled, listed, step
-from rig.sim.scenario.facts import fact
-from rig.sim.scenario.phrases import BLANKS, Match, nearest, plain
+from rig.sim.scenario.facts import Faces, fact
+from rig.sim.scenario.phrases import BLANKS, NUMBERS, Match, nearest, plain
 
 QUIET_SECONDS = 2.5
 """Longer than any watcher takes to make up its mind."""
@@ -23,13 +23,14 @@ def _nothing(evening: Evening) -> None:
 
 @step("expect {label} is not offered")
 def _not_offered(evening: Evening, label: str) -> None:
-    if labelled(label, evening.game["moves"]):
-        raise Difference(f"“{label}” is offered.")
+    if found := labelled(label, evening.game["moves"]):
+        raise Difference(f"Expected no “{label}”, but it offers {listed(found, 'label')}.")
 
 
 @step("expect {label} is offered")
 def _offered(evening: Evening, label: str) -> None:
-    evening.choose(label, lambda: evening.game["moves"], "moves")
+    if not labelled(label, evening.game["moves"]):
+        evening.choose(label, lambda: evening.game["moves"], "moves")
 
 
 def read_expectation(words: str) -> Match:
@@ -56,14 +57,14 @@ def attempt(evening: Evening, tap: Match) -> None:
 
 
 def _expect(evening: Evening, subject: str, read: Match, verb: str, wanted: str) -> None:
-    def shown() -> str:
+    def shown() -> object:
         try:
-            return str(read(evening))
+            return read(evening)
         except (KeyError, IndexError):
             raise Difference(f"This game does not show {subject} just now.") from None
 
     def holds() -> bool:
-        found = _says(shown(), wanted) if "say" in verb else _is(shown(), wanted)
+        found = _says(str(shown()), wanted) if "say" in verb else _is(shown(), wanted)
         return found != ("not" in verb)
 
     if not evening.wait_for(holds):
@@ -71,10 +72,15 @@ def _expect(evening: Evening, subject: str, read: Match, verb: str, wanted: str)
     evening.note()
 
 
-def _is(shown: str, wanted: str) -> bool:
-    def gist(text: str) -> list[str]:
-        return [word.removesuffix("s") for word in plain(text).split() if word != "and"]
+def _is(shown: object, wanted: str) -> bool:
+    """Numbers may be words, plurals do not matter, and dice may be named in any order."""
 
+    def gist(text: object) -> list[str]:
+        words = (word for word in plain(text).split() if word not in ("and", "a", "an"))
+        return [str(NUMBERS.get(word, word.removesuffix("s"))) for word in words]
+
+    if isinstance(shown, Faces):
+        return sorted(gist(shown)) == sorted(gist(wanted))
     return gist(shown) == gist(wanted)
 
 

@@ -3,10 +3,18 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from rig.sim.scenario.evening import Evening, labelled
+from rig.sim.scenario.evening import Evening
 from rig.sim.scenario.phrases import Phrasebook
 
+LIGHT_PINS = (22, 23, 24)
+COLOURS = {(1, 0, 0): "red", (0, 1, 0): "green", (0, 0, 1): "blue", (1, 1, 0): "yellow"}
+
 fact = Phrasebook()
+
+
+class Faces(list[int]):
+    def __str__(self) -> str:
+        return _joined(sorted(self))
 
 
 def _joined(values: Iterable[object]) -> str:
@@ -38,8 +46,13 @@ def _boxes(evening: Evening, name: str, track: str) -> int:
 
 
 def _warning(evening: Evening, label: str) -> str:
-    move = labelled(label, evening.game["moves"])
-    return "(it is not offered)" if move is None else move["warning"] or "none"
+    move = evening.choose(label, lambda: evening.game["moves"], "moves")
+    return str(move["warning"] or "none")
+
+
+def _light(evening: Evening) -> str:
+    red, green, blue = (int(evening.sim.pin_factory.pin(number).state) for number in LIGHT_PINS)
+    return COLOURS.get((red, green, blue), "off")
 
 
 FACTS: dict[str, Callable[..., object]] = {
@@ -51,13 +64,14 @@ FACTS: dict[str, Callable[..., object]] = {
     "the notice": lambda e: (e.state["notice"] or {"text": "none"})["text"],
     "the refusal": lambda e: e.refusal or "none",
     "the warning on {label}": _warning,
-    "the roll on offer": lambda e: _joined(
-        value for offer in e.referee["offers"][-1:] for value in sorted(offer["values"])
+    "the roll on offer": lambda e: Faces(
+        value for offer in e.referee["offers"][-1:] for value in offer["values"]
     ),
     "the {camera} camera": lambda e, camera: e.state["sensors"][camera]["state"],
     "the {camera} camera's advice": lambda e, camera: e.state["sensors"][camera]["advice"],
     "the tilt sensor": lambda e: e.state["sensors"]["tilt"]["state"],
     "the tilt sensor's advice": lambda e: e.state["sensors"]["tilt"]["advice"],
+    "the light": _light,
     "the tower in sight": _sight,
     "the countdown": lambda e: "off" if e.referee["countdown"] is None else "running",
     "the mismatch": lambda e: "shown" if e.referee["mismatch"] else "none",
@@ -66,7 +80,7 @@ FACTS: dict[str, Callable[..., object]] = {
     "the unused pile": lambda e: e.view["stock"]["unused"],
     "the scene": lambda e: len(e.view["scenes"]),
     "the prompt": lambda e: _scene(e)["prompt"] or "none",
-    "the dice": lambda e: _joined(sorted(die["value"] for die in _scene(e)["dice"])),
+    "the dice": lambda e: Faces(die["value"] for die in _scene(e)["dice"]),
     "the setbacks": lambda e: sum(not card["resolved"] for card in e.view["setbacks"]),
     "the target[ number]": lambda e: e.view["target"],
     "the total": lambda e: e.view["total"],
@@ -75,7 +89,7 @@ FACTS: dict[str, Callable[..., object]] = {
     "{name}'s status": lambda e, name: e.view["characters"][e.seat(name)]["status"],
     "the runner's level": lambda e: e.view["level"],
     "the special actions": lambda e: e.view["specials"],
-    "the rating of level {level}": lambda e, level: e.view["ratings"][level - 1],
+    "the rating of level {level}": lambda e, level: dict(enumerate(e.view["ratings"], 1))[level],
     "the patrols": lambda e: len(e.view["patrols"]),
 }
 for _phrase, _reader in FACTS.items():

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rig.sim.scenario.evening import Difference, Evening, Refusal, labelled, listed, step
+from rig.sim.scenario.evening import Difference, Evening, Refusal, step
 from rig.sim.scenario.phrases import plain
 
 
@@ -27,38 +27,57 @@ def _answer(evening: Evening, label: str) -> None:
     evening.act("answer", question=question["id"], choice=question["answers"].index(answer))
 
 
-@step("use that roll")
-def _use_roll(evening: Evening) -> None:
-    if not evening.wait_for(lambda: evening.referee["offers"]):
-        raise Refusal("No roll is on offer.")
-    evening.act("use-roll", offer=evening.referee["offers"][-1]["id"])
-
-
 @step("correct {text} to {label}")
 def _correct(evening: Evening, text: str, label: str) -> None:
-    timeline = evening.call("GET", "/api/timeline")
-    lines = [line for line in timeline if plain(text) in plain(line["text"])]
-    if not lines:
-        raise Difference(f"No line of the timeline says “{text}”.")
-    options = evening.call("GET", f"/api/timeline/{lines[-1]['entry']}/corrections")["options"]
-    if not (option := labelled(label, options)):
-        raise Refusal(f"“{label}” is not offered. The corrections are: {listed(options, 'label')}.")
-    evening.act("correct", entry=lines[-1]["entry"], command=option["command"])
+    entry = _entry(evening, text)
+    options = evening.call("GET", f"/api/timeline/{entry}/corrections")["options"]
+    option = evening.choose(label, lambda: options, "corrections")
+    evening.act("correct", entry=entry, command=option["command"])
+
+
+def _entry(evening: Evening, text: str) -> int:
+    """The last line of the timeline that has these words."""
+    for line in reversed(evening.call("GET", "/api/timeline")):
+        if plain(text) in plain(line["text"]):
+            return int(line["entry"])
+    raise Difference(f"No line of the timeline says “{text}”.")
+
+
+def _offer(evening: Evening) -> str:
+    if not evening.wait_for(lambda: evening.referee["offers"]):
+        raise Refusal("No roll is on offer.")
+    return str(evening.referee["offers"][-1]["id"])
+
+
+def _setback(evening: Evening) -> str:
+    if not (cards := evening.shown("setbacks", "Setbacks")):
+        raise Refusal("There is no Setback.")
+    return str(cards[-1]["id"])
 
 
 @step("set {name}'s {track} to {count}")
 def _set_boxes(evening: Evening, name: str, track: str, count: int) -> None:
     pc = evening.seat(name)
-    total = max(evening.view["characters"][pc][track]["total"], count)
+    total = max(evening.shown("characters", "Strain or Pain")[pc][track]["total"], count)
     evening.command("set-boxes", pc=pc, track=track, total=total, spent=total - count)
 
 
 TAPS: dict[str, Callable[..., Any]] = {
     "undo": lambda e: e.act("undo"),
     "redo": lambda e: e.act("redo"),
+    "roll on the screen": lambda e: e.act("roll-on-screen"),
+    "start the roll again": lambda e: e.act("restart-roll"),
+    "use that roll": lambda e: e.act("use-roll", offer=_offer(e)),
+    "dismiss that roll": lambda e: e.act("dismiss-roll", offer=_offer(e)),
+    "strike out the last setback": (
+        lambda e: e.command("set-resolved", setback=_setback(e), resolved=True)
+    ),
     "pause the sensors": lambda e: e.act("pause", paused=True),
     "resume the sensors": lambda e: e.act("pause", paused=False),
     "learn {name}'s dice": lambda e, name: e.act("learn-colour", seat=e.seat(name)),
+    "forget {name}'s dice": (
+        lambda e, name: e.command("set-dice-colour", pc=e.seat(name), colour=None)
+    ),
     "adopt the tower": lambda e: e.act("adopt-tower"),
     "set the tower to {blocks} block[s] in {storeys} storey[s]": (
         lambda e, **shape: e.command("set-tower", **shape)
@@ -68,6 +87,9 @@ TAPS: dict[str, Callable[..., Any]] = {
     "set the target[ number] to {count}": lambda e, count: e.command("set-target", target=count),
     "set the total to {count}": lambda e, count: e.command("set-total", total=count),
     "add a setback[: {text}]": lambda e, text="": e.command("add-setback", text=text),
+    "name the last setback: {text}": (
+        lambda e, text: e.command("name-setback", setback=_setback(e), text=text)
+    ),
     "bring in {name} with {count} of each box": (
         lambda e, name, count: e.command("add-character", name=name, strain=count, pain=count)
     ),

@@ -4,7 +4,6 @@ In a phrase, [this] is optional, (this|that) is a choice, and "the" and commas m
 """
 
 import difflib
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from typing import Any, TypeVar
 Handler = TypeVar("Handler", bound=Callable[..., object])
 
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve thirteen"
-NUMBERS = {word: n for n, word in enumerate(NUMBER_WORDS.split())} | {"a": 1, "an": 1, "no": 0}
+NUMBERS = {word: n for n, word in enumerate(NUMBER_WORDS.split())}
+NUMBERS |= {"a": 1, "an": 1, "no": 0, "none": 0}
 NUMBER = rf"(?:\d{{1,4}}|{'|'.join(NUMBERS)})"
 LONGEST_WAIT = 600
 QUOTES = "\"'“”‘’„«»"
@@ -21,7 +21,7 @@ QUOTES = "\"'“”‘’„«»"
 
 def plain(text: object) -> str:
     """Text as it is compared: without case, quotation marks, commas or a full stop."""
-    bare = re.sub(f"[{QUOTES},]", "", str(text).casefold())
+    bare = re.sub(f"[{QUOTES}]", "", str(text).casefold()).replace(",", " ")
     return " ".join(bare.split()).rstrip(".")
 
 
@@ -39,7 +39,7 @@ def _dice(text: str) -> list[int]:
 
 def _seconds(text: str) -> float:
     seconds = float(NUMBERS.get(text.lower(), text.replace(",", ".")))
-    if not (math.isfinite(seconds) and seconds <= LONGEST_WAIT):
+    if seconds > LONGEST_WAIT:
         raise ValueError(f"A scenario waits {LONGEST_WAIT} seconds at most.")
     return seconds
 
@@ -50,7 +50,7 @@ def unquoted(text: str) -> str:
 
 BLANKS: dict[str, tuple[str, Callable[[str], Any]]] = {
     **dict.fromkeys(("count", "blocks", "storeys", "safe", "level"), (NUMBER, number)),
-    **dict.fromkeys(("text", "label", "name", "rule"), (".+?", unquoted)),
+    **dict.fromkeys(("text", "label", "name"), ('"[^"]+"|“[^”]+”|.+?', unquoted)),
     "dice": (rf"{NUMBER}(?:(?:, ?| )(?:and )?{NUMBER})*", _dice),
     "seconds": (rf"\d+[.,]\d+|{NUMBER}", _seconds),
     "colour": ("white|red|blue|green|yellow|black", str.lower),
@@ -82,7 +82,7 @@ class Phrasebook:
     def __call__(self, phrase: str) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             pattern = re.sub(r"\{(\w+)\}|[\[\](,']|\bthe ", _translate, phrase)
-            self.phrases[phrase] = (re.compile(pattern, re.IGNORECASE), handler)
+            self.phrases[phrase] = (re.compile(pattern, re.IGNORECASE | re.ASCII), handler)
             return handler
 
         return register

@@ -1,8 +1,9 @@
 """Plays one scenario up to its first difference."""
 
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from rig.sim.players.group import RigAccess
@@ -28,18 +29,23 @@ class Outcome:
 
 
 def run(scenario: Scenario, open_rig: OpenRig) -> Outcome:
-    head, outcome = scenario.setting, Outcome(scenario.title, scenario.line)
+    head = scenario.setting
+
+    def mistake(cause: Exception, *suspects: str) -> Outcome:
+        lines = (head.lines[suspect] for suspect in suspects if suspect in head.lines)
+        return Outcome(scenario.title, next(lines, scenario.line), "mistake", str(cause))
+
     shape = {size: head.rules[size] for size in ("blocks", "storeys") if size in head.rules}
     try:
         sim = SimTable(head.seed, physics=head.physics, **shape)
     except Impossible as error:
-        return replace(outcome, verdict="mistake", cause=str(error))
+        return mistake(error, "physics" if "MuJoCo" in str(error) else "rules")
     with open_rig(sim, head.seed, head.sensors) as rig:
         evening = Evening(sim, rig)
         try:
             evening.call("POST", "/api/games", {"game": head.game, "setup": head.setup})
         except Refusal as error:
-            return replace(outcome, verdict="mistake", cause=str(error))
+            return mistake(error, *(("players",) if "PC" in str(error) else ()), "rules", "players")
         evening.wait(WARM_UP_SECONDS)
         # Every evening begins with the tower up, and without a camera the GM has to say so.
         if "tower camera" not in head.sensors and evening.view.get("rebuild"):
@@ -53,7 +59,11 @@ def run(scenario: Scenario, open_rig: OpenRig) -> Outcome:
             except Difference as error:
                 context = (f"The step: {step.words}", *_context(evening))
                 return Outcome(scenario.title, step.line, "failed", str(error), context)
-    return outcome
+            except Exception as error:
+                # One crash must not cost the other scenarios' results.
+                cause, trace = f"The rig crashed: {error!r}", traceback.format_exc().splitlines()
+                return Outcome(scenario.title, step.line, "failed", cause, tuple(trace))
+    return Outcome(scenario.title, scenario.line)
 
 
 def _context(evening: Evening) -> list[str]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
 
 from rig.sim.scenario import at_the_table, expectations, on_the_screen
 from rig.sim.scenario.evening import step
@@ -55,11 +56,15 @@ def read_scenarios(text: str, untitled: str) -> tuple[list[Scenario], list[Mista
             mistakes.append(Mistake(line, str(error)))
     if not scenarios:
         mistakes.append(Mistake(1, "There is no scenario in this file."))
-    return scenarios, mistakes or [
-        Mistake(scenario.line, "This scenario expects nothing, so it could never fail.")
-        for scenario in scenarios
-        if not any(one.words.lower().startswith(("expect", "try to")) for one in scenario.steps)
-    ]
+    return scenarios, mistakes or [flaw for scenario in scenarios for flaw in _flaws(scenario)]
+
+
+def _flaws(scenario: Scenario) -> Iterator[Mistake]:
+    head = scenario.setting
+    if head.game == "high-rise" and len(head.players) != 2:
+        yield Mistake(head.lines["players"], "High-Rise has a Runner and a Gatekeeper: name two.")
+    if not any(one.words.lower().startswith(("expect", "try to")) for one in scenario.steps):
+        yield Mistake(scenario.line, "This scenario expects nothing, so it could never fail.")
 
 
 def _tidied(typed: str) -> str:
@@ -73,7 +78,10 @@ def _read_line(scenario: Scenario, line: int, words: str) -> None:
     if head := setting.match(words):
         if scenario.steps:
             raise ValueError(f"“{words}” must come before the scenario’s first step.")
+        before = asdict(scenario.setting)
         head(scenario.setting)
+        changed = [key for key, value in asdict(scenario.setting).items() if value != before[key]]
+        scenario.setting.lines |= dict.fromkeys(changed, line)
     else:
         scenario.steps.append(Step(line, words, _read_step(words)))
 

@@ -20,13 +20,20 @@ class Setting:
     rules: dict[str, int] = field(default_factory=dict)
     sensors: tuple[str, ...] = SENSORS
     physics: bool = False
+    lines: dict[str, int] = field(default_factory=dict)
+    """Where in the file each of these was given."""
 
     @property
     def setup(self) -> dict[str, Any]:
-        cast = [{"name": name} for name in self.players]
         if self.game == "high-rise":
-            return {**dict(zip(("runner", "gatekeeper"), cast, strict=False)), "rules": self.rules}
-        return {"characters": cast, "rules": self.rules}
+            runner, gatekeeper = map(_player, self.players)
+            return {"runner": runner, "gatekeeper": gatekeeper, "rules": self.rules}
+        return {"characters": [{"name": name} for name in self.players], "rules": self.rules}
+
+
+def _player(name: str) -> dict[str, str]:
+    bot = re.fullmatch(r"(?:a |the )?(rookie|veteran) bot", plain(name))
+    return {"bot": bot[1]} if bot else {"name": name}
 
 
 def _listed(text: str) -> tuple[str, ...]:
@@ -54,9 +61,9 @@ def _players(head: Setting, text: str) -> None:
 @setting("house rule[s] ?: ?{text}")
 def _rules(head: Setting, text: str) -> None:
     for rule in _listed(text):
-        if not (found := re.fullmatch(r"([a-z][a-z _]*?) ?=? ?(\d{1,4})", rule.lower())):
+        if not (found := re.fullmatch(r"([a-z][a-z _-]*?) ?[=:]? ?([0-9]{1,4})", rule.lower())):
             raise ValueError(f"A house rule is a name and a number, like “scenes 3”, not “{rule}”.")
-        head.rules[found[1].replace(" ", "_")] = int(found[2])
+        head.rules[re.sub("[ -]", "_", found[1])] = int(found[2])
 
 
 @setting("sensor[s] ?: ?{text}")
