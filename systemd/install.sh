@@ -80,7 +80,9 @@ check_system() {
 install_packages() {
     local package missing=()
     for package in "${PACKAGES[@]}" ${country:+dnsmasq-base}; do
-        [[ $(dpkg-query --admindir="$root/var/lib/dpkg" -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+        # The desktop has the full rpicam-apps, which apt may remove to make way for the lite one.
+        [[ $package == rpicam-apps-lite && -x $root/usr/bin/rpicam-vid ]] ||
+            [[ $(dpkg-query --admindir="$root/var/lib/dpkg" -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0

@@ -94,6 +94,12 @@ def test_one_command_makes_an_unprivileged_user_and_an_enabled_service(pi, coden
     assert said.index("Would run: systemctl restart") < said.index("/usr/local/bin/rig pair")
 
 
+def test_a_desktops_own_camera_programs_are_left_alone(pi):
+    assert "rpicam-apps-lite" in pi.install()
+    script(pi.root / "usr/bin/rpicam-vid", "")
+    assert "rpicam" not in pi.install()
+
+
 def test_running_it_again_changes_nothing_and_builds_nothing(pi):
     pi.install("--hotspot", "gb")
     before = pi.files()
@@ -204,7 +210,8 @@ def only_with(folder, program, *arguments, **stubs):
     for name, text in stubs.items():
         script(folder / name.replace("_", "-"), f'echo "{name} $*" >>"{folder}/calls"\n{text}')
     command = [system_tool("bash"), SYSTEMD / program, *arguments]
-    done = subprocess.run(command, env={"PATH": str(folder)}, capture_output=True, timeout=30)
+    environment = {"PATH": str(folder), "SUDO_USER": "ann"}
+    done = subprocess.run(command, env=environment, capture_output=True, timeout=30)
     return done.returncode, (folder / "calls").read_text().splitlines()
 
 
@@ -216,6 +223,16 @@ def test_doctor_pauses_the_service_and_starts_it_again_even_after_a_fault(tmp_pa
     assert calls[-2].startswith("runuser -u storeyteller")
     assert calls[-2].endswith("rig doctor --json")
     assert calls[-1] == "systemctl --no-block start storeyteller"
+
+
+def test_a_recording_is_made_by_the_caller_with_a_loan_of_the_settings(tmp_path):
+    stubs = {"id": "echo 0", "systemctl": "echo active", "runuser": "exit 3", "mktemp": "echo lent"}
+    stubs |= dict.fromkeys(("cp", "chown", "rm"), "")
+    status, calls = only_with(tmp_path, "rig.sh", "record", "take", **stubs)
+    assert status == 3
+    assert "systemctl stop storeyteller" in calls
+    assert calls[-3].startswith("runuser -u ann -- env STATE_DIRECTORY=lent ")
+    assert calls[-2:] == ["rm -rf lent", "systemctl --no-block start storeyteller"]
 
 
 def test_pairing_leaves_the_service_running(tmp_path):
