@@ -79,10 +79,10 @@ def fit_structure(rows: Array) -> Structure:
 
 
 def fit_slots(logits: Array) -> tuple[Array, Array]:
-    """For each storey's three logits, the likeliest slots, and each one's lead over its opposite."""
+    """For each storey's three logits, the likeliest slots and how far each leads its opposite."""
     scores = logits @ PATTERNS.T
     filled, empty = (
-        np.where(PATTERNS == mark, scores[..., None], -np.inf).max(1) for mark in (1, 0)
+        np.where(mark == PATTERNS, scores[..., None], -np.inf).max(1) for mark in (1, 0)
     )
     return PATTERNS[scores.argmax(1)], np.abs(filled - empty)
 
