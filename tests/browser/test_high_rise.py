@@ -153,4 +153,4 @@ def test_the_rules_credit_the_designer_and_mark_our_rulings(bare_venue):
     gm = start(bare_venue)
     gm.tap("Rules")
     gm.shows("Brian Train")
-    expect(gm.page.locator(".ruling", has_text="rolls 3 dice and adds 1")).to_be_visible()
+    expect(gm.page.locator(".ruling", has_text="rolls 3 dice and adds 2")).to_be_visible()

@@ -5,6 +5,7 @@ python -m tools.high_rise.train
 
 import json
 import random
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,16 +13,9 @@ from msgspec.structs import replace
 
 from rig.games.contract import FACES
 from rig.games.high_rise import bots, setup
-from rig.games.high_rise.bots.judge import (
-    EASY_SLACK,
-    ENTRIES,
-    PATIENCE,
-    SPECIALS,
-    WEIGHTS_FILE,
-    Judge,
-    entries,
-)
-from rig.games.high_rise.bots.players import orders_of_dice, postings
+from rig.games.high_rise.bots.features import SPECIALS, entries
+from rig.games.high_rise.bots.judge import EASY_SLACK, PATIENCE, WEIGHTS, WEIGHTS_FILE, Judge
+from rig.games.high_rise.bots.players import layout_worth, orders_of_dice, postings
 from rig.games.high_rise.bots.search import Search
 from rig.games.high_rise.building import TOP
 from rig.games.high_rise.position import Position
@@ -38,17 +32,21 @@ ODD_OPENINGS = 0.5
 """The share of games that start with any ratings and any number of Special Actions. In real
 games the two fall together, which hides what each is worth alone."""
 EASED_RATINGS = (4, 3, 2, 1, 1, 1)
-LONGEST_GAME = 45
-WEIGHTS = Path(bots.__file__).with_name(WEIGHTS_FILE)
+SHREWD_OPENINGS, LAYOUTS_TRIED = 0.7, 9
+"""The share of games whose set-up is the best of so many, and not just any."""
+LONGEST_GAME = 30
+STORE = Path(bots.__file__).with_name(WEIGHTS_FILE)
 
 
-def opening(rules: HouseRules, rng: random.Random) -> State:
+def opening(judge: Judge, rules: HouseRules, rng: random.Random) -> State:
     """Any of the set-ups that a bot would consider."""
     state = setup.Deal(tuple(rng.choices(FACES, k=setup.DICE))).apply(
         setup.new_game(Setup(rules=rules))
     )
-    layout = setup.Arrange(rng.choice([*orders_of_dice(state)]), rng.choice([*postings(state)]))
-    state = layout.apply(state)
+    orders, posts = list(orders_of_dice(state)), list(postings(state))
+    tries = LAYOUTS_TRIED if rng.random() < SHREWD_OPENINGS else 1
+    layouts = [setup.Arrange(rng.choice(orders), rng.choice(posts)) for _ in range(tries)]
+    state = min(layouts, key=partial(layout_worth, judge, state)).apply(state)
     if rng.random() < ODD_OPENINGS:
         ratings = tuple(rng.choices(FACES, EASED_RATINGS, k=TOP))
         specials = rng.randint(1, rules.specials)
@@ -57,7 +55,7 @@ def opening(rules: HouseRules, rng: random.Random) -> State:
 
 
 def learn_from_a_game(judge: Judge, rules: HouseRules, rate: float, rng: random.Random) -> None:
-    state = opening(rules, rng)
+    state = opening(judge, rules, rng)
     search = Search(state, judge)
     position = state.position.with_runner(rng.choice(state.position.runs(state.building)))
     phase: Phase = "runner"
@@ -84,22 +82,23 @@ def learn_from_a_game(judge: Judge, rules: HouseRules, rate: float, rng: random.
         nudge = rate * (worth - judge.unhurried(found, runner_to_move))
         table = judge.tables[runner_to_move]
         for entry in found:
+            # From SPECIALS on, each is a Special Action to spare, which never does harm.
             table[entry] += nudge if entry < SPECIALS else max(nudge, -table[entry])
 
 
 @click.command()
-@click.option("--games", default=8000, show_default=True)
+@click.option("--games", default=6000, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(games: int, seed: int) -> None:
     """Learn the weights under the default rules, and store them in the package."""
-    rng, judge = random.Random(seed), Judge([0.0] * ENTRIES)
+    rng, judge = random.Random(seed), Judge([0.0] * WEIGHTS)
     rules = HouseRules(turns=LONGEST_GAME + 4 * TOP + EASY_SLACK)
     with click.progressbar(range(games)) as numbers:
         for number in numbers:
             rate = FIRST_RATE * (LAST_RATE / FIRST_RATE) ** (number / games)
             learn_from_a_game(judge, rules, rate, rng)
     weights = [round(weight, 3) for table in judge.tables for weight in table]
-    WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
+    STORE.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

@@ -10,12 +10,12 @@ import click
 
 from rig.app.chart import Point, rate_chart
 from rig.app.console import json_option, report
+from rig.devices.typed_text import read_typed_text
 from rig.games.catalogue import GAMES, LABS
 from rig.games.contract import Refused, counted
 from rig.games.playtest import CONFIDENCE, Dial, Settings, Tally, dice_for
 
 MOST_POINTS = 100
-LARGEST_FILE = 10_000
 SPAN = re.compile(r"(\d{1,9})\.\.(\d{1,9})(?::([1-9]\d{0,8}))?")
 
 
@@ -29,7 +29,7 @@ def _is_file(dial: Dial) -> bool:
 
 def _dial_type(dial: Dial) -> Any:
     if _is_file(dial):
-        return click.File("rb")
+        return click.Path(exists=True, dir_okay=False, path_type=Path)
     return click.Choice(dial.choices) if dial.choices else click.INT
 
 
@@ -122,14 +122,15 @@ def _settings(game: str, preset: str | None, dials: dict[str, Any]) -> Settings:
             continue
         if name not in lab.dials:
             raise click.UsageError(f"--{_flag(name)} is not a setting of {title}.")
-        settings[name] = _text(value.read(LARGEST_FILE)) if _is_file(lab.dials[name]) else value
+        settings[name] = _text(value) if _is_file(lab.dials[name]) else value
     return settings
 
 
-def _text(data: bytes) -> str:
-    """Whatever cannot be read is marked, for the game to point out."""
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+def _text(path: Path) -> str:
+    try:
+        return read_typed_text(path)
+    except OSError as error:
+        raise click.ClickException(f"{path}: {error.strerror}") from error
 
 
 def _sweep(game: str, text: str) -> tuple[str, Sequence[int | str]]:

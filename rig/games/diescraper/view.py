@@ -14,19 +14,14 @@ from rig.games.diescraper.state import HouseRules, Scene, Setback, State
 
 def view(state: State) -> dict[str, Any]:
     climbing = state.work and state.scene.kind == "vertical" and not scenes.work_is_doomed(state)
-    dice_left = state.stock.pool + (state.phase in ("shifting", "deciding", "striking"))
-    need = state.target - state.total
     return {
         **asdict(state),
         "guide": guide(state),
         "scenes": [{**asdict(scene), "story": _prompt(scene)} for scene in state.scenes],
         "setbacks": [{**asdict(card), "ideas": _ideas(state, card)} for card in state.setbacks],
         "target": state.target,
-        "chance": float(victory_chance(dice_left, need)),
-        "chance_after": {
-            "bank": float(victory_chance(dice_left + 1, need)),
-            "resolve": float(victory_chance(dice_left, need - state.rules.setback_penalty)),
-        },
+        "chance": _chance(state),
+        "chance_after": _chance_after(state),
         "tower_down": falls.is_down(state),
         "goal_storeys": scenes.storeys_to_reach(state) if climbing else None,
         "blueprint": blueprint(*state.stock.shape),
@@ -61,6 +56,24 @@ def blueprint(blocks: int, storeys: int) -> list[str]:
     if odd:
         layers[-1] = "101"
     return layers
+
+
+def _chance(state: State, more_dice: int = 0, lower_target: int = 0) -> float:
+    """Of the dice still to come reaching the Target Number, barring another fall."""
+    dice = state.stock.pool + (state.phase in ("shifting", "deciding", "striking"))
+    if state.actions and state.actions[-1].fate == "last-stand":
+        dice = int(state.phase == "striking")
+    return float(victory_chance(dice + more_dice, state.target - state.total - lower_target))
+
+
+def _chance_after(state: State) -> dict[str, float]:
+    """What each way to end a Stationary scene, or to meet a fall in the finale, makes of it."""
+    return {
+        "bank": _chance(state, more_dice=1),
+        "resolve": _chance(state, lower_target=state.rules.setback_penalty),
+        "last-stand": float(victory_chance(1, state.target - state.total)),
+        **dict.fromkeys(("regain", "reinforce", "sacrifice"), _chance(state)),
+    }
 
 
 def _prompt(scene: Scene) -> dict[str, Any] | None:

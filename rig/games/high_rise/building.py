@@ -1,11 +1,11 @@
-"""The map: its spaces, which of them touch, and the drawing that it is read from."""
+"""The map: its spaces, and which of them touch."""
 
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeAlias
 
 from rig.games.contract import counted, require
+from rig.games.high_rise.drawing import GAP, ORDINARY, SAFE_ROOM, rows_of
 
 Space: TypeAlias = int
 """Ten times the level plus the column, both counted from 1: 34 is space 3D."""
@@ -17,9 +17,7 @@ LEVELS = range(1, TOP + 1)
 COLUMNS = "ABCDEFGHI"
 STRIDE = len(COLUMNS) + 1
 SAFE_ROOMS = 5
-LONGEST_DRAWING = 1000
 
-ORDINARY, SAFE_ROOM, GAP = "O", "S", "."
 STANDARD_MAP = "\n".join(["OOOOOOS", "OOOOOO"] * SAFE_ROOMS)
 
 
@@ -71,12 +69,9 @@ class Building:
 @lru_cache(maxsize=16)
 def read_map(drawing: str) -> Building:
     """A line for each level, top first: O is an ordinary space, S a Safe Room and . a gap."""
-    require(len(drawing) <= LONGEST_DRAWING, f"A map may be {LONGEST_DRAWING} characters at most.")
-    rows = [row for line in drawing.splitlines() if (row := _marks(line))]
-    require(len(rows) == TOP, f"A map has {TOP} levels, a line for each, not {len(rows)}.")
     ordinary: list[Space] = []
     safe_rooms: list[Space] = []
-    for level, row in zip(reversed(LEVELS), rows, strict=True):
+    for level, row in zip(reversed(LEVELS), rows_of(drawing, TOP), strict=True):
         _check_level(level, row.rstrip(GAP))
         for column, mark in enumerate(row, 1):
             if mark != GAP:
@@ -95,19 +90,7 @@ def read_map(drawing: str) -> Building:
     return building
 
 
-def _marks(line: str) -> str:
-    """What is left of a line once an editor's or a spreadsheet's additions are gone."""
-    plain = unicodedata.normalize("NFKC", line).upper().replace("0", ORDINARY)
-    return "".join(m for m in plain if not m.isspace() and unicodedata.category(m) != "Cf")
-
-
 def _check_level(level: int, row: str) -> None:
-    for mark in row:
-        require(
-            mark in (ORDINARY, SAFE_ROOM, GAP),
-            f"Level {level} of the map has a {mark!r}."
-            " Use O for an ordinary space, S for a Safe Room and . for a gap.",
-        )
     spaces = len(row) - row.count(GAP)
     require(spaces in (6, 7), f"Level {level} has {counted(spaces, 'space')}, not 6 or 7.")
     require(row.count(SAFE_ROOM) <= 1, f"Level {level} has more than one Safe Room.")

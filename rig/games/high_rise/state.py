@@ -35,7 +35,7 @@ class HouseRules(Value, frozen=True):
 
     specials: int = 10
     escape_dice: int = 3
-    escape_bonus: int = 1
+    escape_bonus: int = 2
     turns: int = 60
 
     def escape_chance(self, strength: int) -> float:

@@ -84,8 +84,11 @@ def _preview(state: State, step: Step) -> dict[str, Any]:
         case runner.Run(to):
             return {"threat": _threat(state, position.with_runner(to))}
         case runner.Climb(to):
-            chance = chance_to_beat(position.rating(level_of(to)))
-            return {"chance": chance, "threat": _threat(state, position.with_runner(to))}
+            return {
+                "chance": chance_to_beat(position.rating(level_of(to))),
+                "threat": _threat(state, position.with_runner(to)),
+                "threat_if_failed": _threat(state, position),
+            }
         case runner.Push(name, to):
             pushed = position.with_patrol(state.patrol(name).moved(to, steps=0))
             return {"threat": _threat(state, pushed)}

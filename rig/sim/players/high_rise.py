@@ -56,7 +56,7 @@ class HighRisePlayers(Group):
             case "lower":
                 return 1 - risk if command["level"] > level else 0
             case "weaken":
-                hard = command["level"] > level and view["ratings"][command["level"] - 1] > 4
+                hard = command["level"] > level and view["ratings"][command["level"] - 1] > 3
                 return 2 if hard and to_spare else -1
             case "push":
                 return 0.8 - risk

@@ -61,7 +61,12 @@ def test_what_is_refused(state, command, reason):
         (Setup(rules=HouseRules(escape_dice=9)), "from 1 to 4, not 9"),
         (Setup(runner=Player("x" * 61)), "60 characters"),
         (Setup(map=""), "10 levels, a line for each, not 0"),
-        (Setup(map=redrawn(l3="OOOXOO")), "Level 3 of the map has a 'X'"),
+        (Setup(map=redrawn(l3="OOOXOO")), "Line 8 of the map has a 'X'"),
+        (Setup(map="Our tower\n" + redrawn(l3="OOOXOO")), "Line 9 of the map has a 'X'"),
+        (Setup(map=redrawn(l3="  OOOOOO")), "Line 8 of the map has a stray blank"),
+        (Setup(map=redrawn(l3="OOO OOO")), "Line 8 of the map has a stray blank"),
+        (Setup(map=redrawn(l3="O O O   O O O")), "Line 8 of the map has a stray blank"),
+        (Setup(map=STANDARD_MAP + "\nOOOOOO"), "10 levels, a line for each, not 11"),
         (Setup(map=redrawn(l3="OOOOO")), "Level 3 has 5 spaces"),
         (Setup(map=redrawn(l3="....OOOOOO")), "wider than 9"),
         (Setup(map=redrawn(l4="SOOOOOS")), "more than one Safe Room"),
@@ -78,12 +83,20 @@ def test_a_bad_set_up_names_its_fault(setup, reason):
     "drawing",
     [
         "\ufeff" + STANDARD_MAP.replace("\n", "\r\n") + "\r\n\r\n",
-        STANDARD_MAP.lower().replace("o", " o\u00a0"),
+        STANDARD_MAP.lower().replace("o", "o\u00a0"),
+        "Our tower\n\n" + "\n".join(f"    {row}  # a level" for row in ROWS),
         STANDARD_MAP.replace("O", "0\t").replace("\n", "....\n"),
     ],
 )
 def test_a_map_reads_the_same_however_it_was_saved(drawing):
     assert vars(read_map(drawing)) == vars(read_map(STANDARD_MAP))
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_spreadsheets_empty_cell_is_a_gap(separator):
+    drawing = redrawn(l3="..OOO.OOO")
+    sheet = "\n".join(separator.join(row.ljust(9)) for row in drawing.splitlines())
+    assert vars(read_map(sheet.replace(".", "").replace(" ", ""))) == vars(read_map(drawing))
 
 
 def test_ones_own_map_decides_what_is_adjacent():

@@ -131,6 +131,7 @@ def test_the_board_shows_the_runner_the_worst_reply():
     _, preview = offered(board("3C", "5C=1 7C=4", ratings="1113111111"), Climb(at("4C")))
     assert preview["chance"] == 0.5
     assert preview["threat"]["strength"] == 6 + 3
+    assert preview["threat_if_failed"]["strength"] == 1 + 1
 
 
 def test_each_side_has_its_own_moves_and_rolls():
@@ -154,12 +155,12 @@ def test_a_misread_die_can_be_corrected_to_any_other_face():
     assert fixes["A 5 was a 6"] == EscapeRoll((2, 6))
 
 
-@pytest.mark.parametrize(("dice", "winner"), [((2, 3, 4), "gatekeeper"), ((2, 4, 4), None)])
-def test_by_default_an_escape_is_three_dice_plus_one(dice, winner):
+@pytest.mark.parametrize(("dice", "winner"), [((2, 3, 3), "gatekeeper"), ((2, 3, 4), None)])
+def test_by_default_an_escape_is_three_dice_plus_two(dice, winner):
     state = board("4C", "5C=6 3B=3", phase="escaping", rules=HouseRules())
     assert GAME.view(state)["capture"] == {
         "strength": 10,
         "patrols": ["X", "Y"],
-        "chance": 81 / 216,
+        "chance": pytest.approx(56 / 216),
     }
     assert play(state, EscapeRoll(dice)).winner == winner
