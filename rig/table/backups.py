@@ -1,8 +1,9 @@
 """Automatic copies of the journal, and the way back from a damaged one."""
 
+import logging
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -13,6 +14,8 @@ JOURNAL = "journal.db"
 KEPT = 3
 # A backup must never take the room that the journal needs to go on.
 SPARE_BYTES = 50_000_000
+
+log = logging.getLogger(__name__)
 
 
 class Backups:
@@ -31,11 +34,12 @@ class Backups:
         """Opens the journal. A damaged one is set aside whole, and an empty one takes its place."""
         try:
             self._journal.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                return Journal(self._journal)
-            except Damaged:
-                self._set_aside()
-                return Journal(self._journal)
+            # SQLite would take an emptied or missing file for a new one.
+            if not (self._copies() and _is_empty(self._journal)):
+                with suppress(Damaged):
+                    return _open_sound(self._journal)
+            self._set_aside()
+            return Journal(self._journal)
         except OSError as error:
             raise StorageFailed(f"{error.filename} cannot be used: {error.strerror}.") from error
 
@@ -64,8 +68,13 @@ class Backups:
             raise NotFound("No backup is waiting to be restored.")
         with closing(Journal(self._rescue)) as rescued:
             for summary in reversed(rescued.summaries()):
+                try:
+                    header, entries = rescued.load(summary.id)
+                except Damaged as error:
+                    log.warning("%s", error)
+                    continue
                 if not journal.has(summary.id):
-                    journal.create(*rescued.load(summary.id), summary)
+                    journal.create(header, entries, summary)
             was_open = rescued.open_game()
         self.decline()
         return was_open
@@ -80,15 +89,37 @@ class Backups:
         return sorted(self._folder.glob("journal-" + "[0-9]" * 8 + ".db"))
 
     def _set_aside(self) -> None:
-        self.set_aside = _unused_name(self._journal.parent, "damaged")
+        # Out of the rotation, or backups of the new, empty journal would push it out.
+        for copy in reversed(self._copies()):
+            if not self.rescue_waiting and not _is_empty(copy):
+                with suppress(Damaged):
+                    _open_sound(copy).close()
+                    copy.rename(self._rescue)
+        aside = _unused_name(self._journal.parent, "damaged")
         for ending in ("-wal", "-shm", ""):
             part = Path(f"{self._journal}{ending}")
             if part.exists():
-                part.rename(f"{self.set_aside}{ending}")
-        # Out of the rotation, or backups of the new, empty journal would push it out.
-        if (copies := self._copies()) and not self.rescue_waiting:
-            copies[-1].rename(self._rescue)
+                part.rename(f"{aside}{ending}")
+                self.set_aside = aside
+
+
+def _is_empty(path: Path) -> bool:
+    return not path.exists() or not path.stat().st_size
+
+
+def _open_sound(path: Path) -> Journal:
+    """SQLite checks only its own structure, so what the rig needs at once is read too."""
+    journal = Journal(path)
+    try:
+        journal.summaries()
+        if was_open := journal.open_game():
+            journal.load(was_open)
+    except (Damaged, NotFound) as error:
+        journal.close()
+        raise Damaged(str(error)) from error
+    return journal
 
 
 def _unused_name(folder: Path, stem: str) -> Path:
-    return next(path for n in count(1) if not (path := folder / f"{stem}-{n}.db").exists())
+    names = (f"{stem}-{n}.db" for n in count(1))
+    return folder / next(name for name in names if not any(folder.glob(f"{name}*")))

@@ -55,6 +55,8 @@ class Journal:
             self._db = sqlite3.connect(path, check_same_thread=False)
         except sqlite3.Error as error:
             raise StorageFailed(f"{path} cannot be opened: {error}.") from error
+        # Text that is no longer UTF-8 then fails as damage does, when it is decoded.
+        self._db.text_factory = bytes.decode
         try:
             self._prepare()
         except StorageFailed:
@@ -148,11 +150,12 @@ class Journal:
         try:
             with self._db:
                 yield self._db
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeError) as error:
             raise Damaged(f"A saved game in {self.path} is damaged: {error}.") from error
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in DAMAGE:
-                raise Damaged(f"{self.path} is damaged: {error}.") from error
+                advice = "Restart the rig, and it will offer a backup."
+                raise Damaged(f"{self.path} is damaged: {error}. {advice}") from error
             advice = " Free some space, then try again." if code == sqlite3.SQLITE_FULL else ""
             raise StorageFailed(f"The game could not be saved: {error}.{advice}") from error

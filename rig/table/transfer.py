@@ -1,7 +1,8 @@
 """A game as one JSON file, to keep or to carry to another rig."""
 
 import codecs
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -16,7 +17,7 @@ MOST_ENTRIES = 20_000
 
 class Export(Value, frozen=True):
     format: Literal["storeyteller-game"]
-    version: int
+    version: Annotated[int, msgspec.Meta(ge=1)]
     header: GameHeader
     entries: tuple[Entry, ...]
 
@@ -31,11 +32,13 @@ def import_game(data: bytes, game_id: str) -> Record:
     document = read_json(data, "The file")
     if not isinstance(document, dict) or document.get("format") != "storeyteller-game":
         raise Malformed("The file is not a game exported from Storeyteller.")
-    if document.get("version") != FORMAT_VERSION:
+    version = document.get("version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
         raise Malformed("The file is in a format from a newer Storeyteller. Upgrade to open it.")
     export: Export = parse(document, Export, "The file")
     if len(export.entries) > MOST_ENTRIES:
         raise Malformed(f"A game may have {MOST_ENTRIES:,} entries at most.")
+    parse(export.header.started, datetime, "The game’s date")
     _check_references(export.entries)
     try:
         return Record(msgspec.structs.replace(export.header, id=game_id), export.entries)

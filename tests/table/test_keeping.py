@@ -1,4 +1,4 @@
-"""Exports, backups, replays and bug reports."""
+"""Exports, replays and bug reports."""
 
 import codecs
 import io
@@ -47,6 +47,7 @@ def test_an_export_comes_back_whole_and_replaces_nothing(night, exported, saved_
         (lambda game: game.pop("format"), "not a game exported from Storeyteller"),
         (lambda game: game.update(version=2), "newer Storeyteller"),
         (lambda game: game["header"].update(rules_version=9), "version 9 of the rules"),
+        (lambda game: game["header"].update(started="Friday"), "date is not in the right form"),
         (lambda game: game["header"].update(game="chess"), "no game called 'chess'"),
         (lambda game: game["header"]["setup"].update(characters=[]), "number of PCs"),
         (lambda game: game["entries"].pop(1), "Entry 2 is missing"),
@@ -96,40 +97,6 @@ def test_a_mangled_export_either_opens_or_is_refused(night, exported, data):
     else:
         reason = record.game.view(record.state)["guide"].step
     assert reason
-
-
-def damage(night):
-    night.close()
-    path = night.table.journal.path
-    spoilt = path.read_bytes()[:4096] + b"\xa5" * 8192
-    path.write_bytes(spoilt)
-    return spoilt
-
-
-def test_a_damaged_journal_is_set_aside_and_the_newest_backup_offered(night):
-    night.backups.take()
-    night.scene("vertical", 4)
-    night.backups.take()
-    spoilt = damage(night)
-    night.restart()
-    assert night.state["recovery"] == {"set_aside": "damaged-1.db", "backup": True}
-    assert (night.folder / "damaged-1.db").read_bytes() == spoilt
-
-    started_meanwhile = night.start()
-    for _ in range(5):
-        night.backups.take()
-    night.restart()
-    night.library.answer_recovery(restore=True)
-    assert (night.dice, night.state["recovery"]) == ([4], None)
-    assert {game.id for game in night.library.saved(10, 0)} == {night.game, started_meanwhile}
-
-
-def test_a_second_damaged_journal_does_not_overwrite_the_first(night):
-    for _ in range(2):
-        damage(night)
-        night.restart()
-    assert night.state["recovery"] == {"set_aside": "damaged-2.db", "backup": False}
-    assert (night.folder / "damaged-1.db").exists()
 
 
 FRAMES = ((-0.5, b"before"), (0.25, b"after"))

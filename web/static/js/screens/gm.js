@@ -51,10 +51,9 @@ function Recovery({ recovery }) {
   return html`
     <section class="question" role="alert">
       <div>
-        <h2>The saved games’ file was damaged</h2>
+        <h2>The saved games’ file was damaged or lost</h2>
         <p>
-          It is set aside in the data
-          folder${recovery.set_aside && ` as ${recovery.set_aside}`}.${" "}
+          ${recovery.set_aside && `It is set aside in the data folder as ${recovery.set_aside}. `}
           ${recovery.backup ? "Restore the newest automatic backup?" : "There was no backup yet."}
         </p>
         <div class="row">
