@@ -143,7 +143,7 @@ class Pairings:
         with self._transaction() as db:
             others = (other for other in self.devices() if other.id != device.id)
             if seat is not None and any((o.game, o.seat) == (game, seat) for o in others):
-                raise Forbidden("Another device has that seat. The GM can remove it under Devices.")
+                raise Forbidden("Another phone has that seat. The GM can remove it: Add a screen.")
             db.execute(
                 "UPDATE devices SET game = ?, seat = ? WHERE id = ?", (game, seat, device.id)
             )

@@ -17,6 +17,7 @@ class Chapter:
     entries: list[int]
     tower: Shape | None
     """As it stood at the chapter's end, in a game that has one."""
+    fell: bool
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,10 @@ def recap(record: Record) -> Recap:
         steps = list(group)
         lines = [record.tell(step) for step in steps]
         entries = [step.entry.place for step in steps]
-        tower = game.tower.shape(steps[-1].after) if game.tower else None
-        chapters.append(Chapter(title, lines, entries, tower))
+        rules = game.tower
+        tower = rules.shape(steps[-1].after) if rules else None
+        fell = rules is not None and any(step.command == rules.fall(step.before) for step in steps)
+        chapters.append(Chapter(title, lines, entries, tower, fell))
     rolled = Counter(die for played in record.played for die in game.dice_in(played.command))
     return Recap(
         record.summary(record.state),

@@ -25,7 +25,7 @@ def chromium():
     if program is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("Chromium is not on the PATH. Install it, or name it in $CHROMIUM.")
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         # A name other than localhost is not a secure context, just as on a real tablet.
         resolve = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"

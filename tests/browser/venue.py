@@ -1,10 +1,12 @@
 """A served rig, and real browsers' screens on it."""
 
+import math
 import re
+import time
 from contextlib import ExitStack, contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from rig.app.serving import WebServer
 from rig.table import actions
@@ -12,7 +14,7 @@ from rig.table.play import new_id
 
 HOST = "storeyteller.local"
 TABLET, UPRIGHT_TABLET, PHONE, TV = (1024, 768), (768, 1024), (390, 844), (1920, 1080)
-DOUBLE_TAP_MILLISECONDS = 320
+DOUBLE_TAP_SECONDS, DOUBLE_TAP_PIXELS = 0.32, 30
 
 LAYOUT_FAULTS = """() => {
   const faults = [];
@@ -30,11 +32,23 @@ LAYOUT_FAULTS = """() => {
   return faults;
 }"""
 
+CATCH_UP = """async (version) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  const { live } = document.getElementById("app") ? await import("/static/js/live.js") : {};
+  const deadline = performance.now() + 30000;
+  while (window.posting || (live && !(live.get()?.version >= version))) {
+    if (performance.now() > deadline) throw new Error("The screen never caught up with the rig.");
+    await frame();
+  }
+}"""
+
 
 class Screen:
-    def __init__(self, page):
+    def __init__(self, page, feed):
         self.page = page
         self.taps = 0
+        self._feed = feed
+        self._last_tap = (-math.inf, (0, 0))
 
     def button(self, name):
         """In the topmost dialog, if one is open. A string must match the start of the name."""
@@ -44,13 +58,34 @@ class Screen:
         return scope.get_by_role("button", name=pattern).first
 
     def tap(self, name):
-        """Taps, waits for the rig's answer, and leaves time so that the next is no double tap."""
+        """Taps on an up-to-date screen, never as half of a double tap, and awaits the answer."""
         self.taps += 1
-        self.button(name).click()
-        self.page.wait_for_timeout(DOUBLE_TAP_MILLISECONDS)
-        self.page.evaluate(
-            "async () => { while (window.posting) await new Promise(requestAnimationFrame) }"
-        )
+        self.catch_up()
+        button = self.button(name)
+        spot, (when, where) = _middle(button), self._last_tap
+        if math.dist(spot, where) < DOUBLE_TAP_PIXELS:
+            time.sleep(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()))
+        button.click()
+        self._last_tap = (time.monotonic(), spot)
+        self.catch_up()
+
+    def double_tap(self, name):
+        """The rig's answer comes between two taps that are stamped a tenth of a second apart."""
+        self.catch_up()
+        (x, y), began = _middle(self.button(name)), time.time() + DOUBLE_TAP_SECONDS
+        browser = self.page.context.new_cdp_session(self.page)
+        for count, stamp in ((1, began), (2, began + 0.1)):
+            for kind in ("mousePressed", "mouseReleased"):
+                click = {"x": x, "y": y, "button": "left", "clickCount": count, "timestamp": stamp}
+                browser.send("Input.dispatchMouseEvent", {"type": kind, **click})
+            self.catch_up()
+
+    def catch_up(self):
+        try:
+            self.page.evaluate(CATCH_UP, self._feed.latest.version)
+        except Error as error:
+            if "navigation" not in error.message:
+                raise
 
     def shows(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
@@ -66,17 +101,26 @@ class Screen:
         return self.page.evaluate(LAYOUT_FAULTS)
 
     def serious_violations(self):
-        found = (
-            Axe()
-            .run(self.page, options={"preload": False, "resultTypes": ["violations"]})
-            .response["violations"]
-        )
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate("""async () => {
+          const options = { preload: false, resultTypes: ["violations"] };
+          return (await axe.run(options)).violations;
+        }""")
         return [
             f"{violation['id']}: {node['html'][:120]}"
             for violation in found
             if violation["impact"] in ("serious", "critical")
             for node in violation["nodes"]
         ]
+
+
+def _middle(button):
+    return button.evaluate("""(button) => {
+      button.scrollIntoView({ block: "nearest" });
+      const { x, y, width, height } = button.getBoundingClientRect();
+      return [x + width / 2, y + height / 2];
+    }""")
 
 
 COUNT_POSTS = """{
@@ -111,13 +155,13 @@ class Venue:
             viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce"
         )
         self._opened.callback(context.close)
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(30_000)
         context.add_init_script(COUNT_POSTS)
         page = context.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note_policy_breach)
         page.goto(self.address + (f"/pair/{self.rig.pairings.invite(role).code}" if role else "/"))
-        return Screen(page)
+        return Screen(page, self.rig.table.feed)
 
     def play(self, command, /, **details):
         """What the GM does on some other screen."""

@@ -3,6 +3,8 @@ import { store, useEffect, useState } from "./ui.js";
 
 const RETRY_MILLISECONDS = [300, 1000, 2000, 4000];
 const PATIENCE_MILLISECONDS = 5000;
+const UPLOAD_MILLISECONDS = 60000;
+const REFETCH_MILLISECONDS = 1000;
 
 export const toast = store(null);
 export const tell = (text) => toast.set({ text });
@@ -13,7 +15,8 @@ export const newId = () =>
 
 export async function request(method, path, body) {
   const cancel = new AbortController();
-  const timer = setTimeout(() => cancel.abort(), PATIENCE_MILLISECONDS);
+  const patience = body instanceof Blob ? UPLOAD_MILLISECONDS : PATIENCE_MILLISECONDS;
+  const timer = setTimeout(() => cancel.abort(), patience);
   try {
     const response = await fetch(path, {
       method,
@@ -54,7 +57,16 @@ export function useFetched(path, inputs = []) {
   const [answer, setAnswer] = useState(null);
   useEffect(() => {
     let wanted = true;
-    attempt("GET", path).then((fetched) => wanted && fetched && setAnswer(fetched));
+    const ask = async () => {
+      try {
+        const fetched = await request("GET", path);
+        if (wanted) setAnswer(fetched);
+      } catch (error) {
+        if (!error.status) setTimeout(() => wanted && ask(), REFETCH_MILLISECONDS);
+        else if (wanted) tell(error.message);
+      }
+    };
+    ask();
     return () => (wanted = false);
   }, [path, ...inputs]);
   return answer;

@@ -1,5 +1,8 @@
 // Loads a game's views and stylesheet by its name.
+import { request } from "./api.js";
 import { useEffect, useState } from "./ui.js";
+
+const RELOAD_MILLISECONDS = 2000;
 
 const loading = new Map();
 
@@ -7,7 +10,7 @@ function load(name) {
   if (!loading.has(name)) {
     const link = document.createElement("link");
     Object.assign(link, { rel: "stylesheet", href: `/static/css/games/${name}.css` });
-    const styled = new Promise((resolve) => (link.onload = link.onerror = resolve));
+    const styled = new Promise((onload, onerror) => Object.assign(link, { onload, onerror }));
     document.head.append(link);
     loading.set(
       name,
@@ -17,11 +20,18 @@ function load(name) {
   return loading.get(name);
 }
 
+// A browser remembers that a module failed to load, so only a fresh page can try again.
+function reloadOnceInReach() {
+  const check = () =>
+    request("GET", "/api/health").then(() => location.reload(), reloadOnceInReach);
+  setTimeout(check, RELOAD_MILLISECONDS);
+}
+
 /** The module with the game's Setup, Board, Tv and Player views. Null until it has loaded. */
 export function useGameViews(name) {
   const [loaded, setLoaded] = useState(null);
   useEffect(() => {
-    if (name) load(name).then((views) => setLoaded({ name, views }));
+    if (name) load(name).then((views) => setLoaded({ name, views }), reloadOnceInReach);
   }, [name]);
   return name && loaded?.name === name ? loaded.views : null;
 }

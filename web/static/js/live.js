@@ -15,8 +15,9 @@ function show(state) {
   const shown = live.get();
   const sameRun = shown?.run === state.run;
   if (sameRun && state.version <= shown.version) return;
-  if (state.notice && sameRun && state.notice.number !== shown.notice?.number)
-    tell(state.notice.text);
+  // Old notices are not repeated to a new screen, unless one explains why no game is open.
+  const isNews = sameRun ? state.notice?.number !== shown.notice?.number : !state.game;
+  if (state.notice && isNews) tell(state.notice.text);
   live.set(state);
 }
 
@@ -25,10 +26,18 @@ function reconnectIn(milliseconds) {
   timer = setTimeout(connect, milliseconds);
 }
 
-// A sleeping tablet's stream dies with no error, so silence counts as one.
+// When the Wi-Fi goes or a tablet sleeps, the stream dies with no error, so silence counts as one.
+function listen() {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    connected.set(false);
+    connect();
+  }, SILENCE_MILLISECONDS);
+}
+
 function heard() {
   connected.set(true);
-  reconnectIn(SILENCE_MILLISECONDS);
+  listen();
 }
 
 function connect() {
@@ -36,7 +45,7 @@ function connect() {
   clearTimeout(timer);
   // Browsers allow six connections to a host, so a hidden tab gives its one up.
   if (document.hidden) return;
-  reconnectIn(SILENCE_MILLISECONDS);
+  listen();
   source = new EventSource("/api/events");
   source.onmessage = (event) => {
     heard();

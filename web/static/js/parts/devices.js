@@ -1,15 +1,25 @@
 // Letting other screens in, and shutting them out.
-import { attempt, useFetched } from "../api.js";
-import { classes, html, useEffect, useState } from "../ui.js";
+import { attempt, request, useFetched } from "../api.js";
+import { live } from "../live.js";
+import { classes, html, useEffect, usePolling, useState } from "../ui.js";
 import { Dialog } from "./dialog.js";
 
-const ROLES = { player: "A player’s phone", viewer: "A TV", gm: "Another GM screen" };
+const ROLES = { player: "A player’s phone", viewer: "A TV", gm: "A GM’s screen" };
+const LISTING_MILLISECONDS = 2000;
+
+function whose({ role, game, seat }) {
+  const open = live.get().game;
+  const player = open?.id === game && open.seats.find(({ id }) => id === seat);
+  return player ? `${player.name}’s phone` : ROLES[role];
+}
 
 export function Devices({ close }) {
   const [role, setRole] = useState("player");
   const [changes, setChanges] = useState(0);
   const [invitation, setInvitation] = useState(null);
-  const devices = useFetched("/api/devices", [changes, role]);
+  const [devices, setDevices] = useState([]);
+  const list = async () => setDevices(await request("GET", "/api/devices"));
+  usePolling(list, LISTING_MILLISECONDS, [changes]);
   const me = useFetched("/api/me");
   useEffect(() => {
     let wanted = true;
@@ -50,10 +60,10 @@ export function Devices({ close }) {
         }
       </div>
       <h3>Paired devices</h3>
-      ${devices?.map(
+      ${devices.map(
         (device) => html`
           <div class="listed" key=${device.id}>
-            <span>${device.name} <small>${ROLES[device.role]}</small></span>
+            <span>${whose(device)} <small>${device.name}</small></span>
             ${
               device.id === me?.id
                 ? html`<small>this one</small>`

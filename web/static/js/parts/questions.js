@@ -1,6 +1,6 @@
 // What the referee is unsure of.
 import { act } from "../live.js";
-import { classes, counted, html, useState } from "../ui.js";
+import { classes, counted, html, useRef, useState } from "../ui.js";
 
 export function Questions({ referee }) {
   const [question, ...waiting] = referee.questions;
@@ -45,12 +45,25 @@ function difference({ standing, blocks, storeys, game }) {
   return `The real tower has ${gaps.join(" and ")} than the game’s.`;
 }
 
-export function Mismatch({ referee }) {
-  const { mismatch } = referee;
+/** With no camera to ask, an undo is taken to leave the real tower as it was. */
+function useUndoneTower({ game, referee: { tower }, tower_seen: seen }) {
+  const before = useRef(tower);
+  if (!game.can_redo) before.current = tower;
+  const { blocks, storeys } = before.current;
+  const differs = blocks !== tower.blocks || storeys !== tower.storeys;
+  const matters = differs && !seen && tower.stage === "standing";
+  return matters ? { standing: true, blocks, storeys, game: tower } : null;
+}
+
+/** `setTower` makes the game's tower a shape that the camera has not seen. */
+export function Mismatch({ state, setTower }) {
+  const undone = useUndoneTower(state);
+  const mismatch = state.referee.mismatch ?? undone;
   const [kept, keep] = useState(null);
   if (!mismatch) return null;
   const { blocks, storeys } = mismatch.game;
   const words = difference(mismatch);
+  const adopt = () => (mismatch === undone ? setTower(undone) : act("adopt-tower"));
   if (kept === words) {
     return html`<p class="mismatch">
       Make the real tower ${blocks} blocks and ${storeys} storeys.
@@ -59,7 +72,7 @@ export function Mismatch({ referee }) {
   return html`
     <div class="mismatch" role="status">
       <span>${words}</span>
-      ${mismatch.blocks && html`<button onClick=${() => act("adopt-tower")}>Use the real one</button>`}
+      ${mismatch.blocks && html`<button onClick=${adopt}>Use the real one</button>`}
       <button onClick=${() => keep(words)}>Keep the game’s</button>
     </div>
   `;

@@ -35,6 +35,9 @@ export function Replay({ serial }) {
   }, [serial]);
   return (
     picture &&
-    html`<div class="replay"><img src=${picture} alt="The collapse" /><b>Replay</b></div>`
+    html`<div class="replay">
+      <img src=${picture} alt="The collapse" />
+      <b>Replay <small>${SLOWDOWN} times slower</small></b>
+    </div>`
   );
 }

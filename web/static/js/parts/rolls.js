@@ -1,5 +1,5 @@
 // Dice that the referee is holding, and entering dice by hand.
-import { act, actOnShown } from "../live.js";
+import { act, actOnShown, live } from "../live.js";
 import { html, range } from "../ui.js";
 import { Dice, Die } from "./die.js";
 
@@ -7,9 +7,10 @@ import { Dice, Die } from "./die.js";
 export function DicePad({ referee }) {
   const { call, gathered } = referee;
   if (!call) return null;
+  const watched = ["ready", "waiting"].includes(live.get().sensors.dice?.state);
   return html`
     <div class="dice-pad" role="group" aria-label="Enter a roll for ${call.purpose}">
-      ${!gathered.length && html`<small class="quiet">Or tap what was rolled</small>`}
+      ${!gathered.length && html`<small class="quiet">${watched ? "Roll in the tray, or tap" : "Tap"} what was rolled</small>`}
       ${
         gathered.length > 0 &&
         html`<p class="row">

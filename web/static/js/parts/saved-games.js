@@ -1,6 +1,9 @@
-import { attempt, useFetched } from "../api.js";
+import { attempt, tell, useFetched } from "../api.js";
 import { capital, html, useState } from "../ui.js";
 import { Dialog, Opener } from "./dialog.js";
+
+// The web server hangs up on a larger file, and a browser would blame the network.
+const MOST_BYTES = 4_000_000;
 
 function Choices({ game, changed, close }) {
   const [doubting, setDoubting] = useState(false);
@@ -26,7 +29,12 @@ export function SavedGames({ catalogue, state, opened }) {
   const resume = async (game) =>
     (await attempt("POST", `/api/games/${game.id}/resume`)) && opened();
   const upload = async ({ target }) => {
-    if (target.files.length && (await attempt("POST", "/api/imports", target.files[0]))) changed();
+    const [file] = target.files;
+    if (file?.size > MOST_BYTES) tell(`${file.name} is over 4 MB, too large to be a saved game.`);
+    else if (file && (await attempt("POST", "/api/imports", file))) {
+      setPage(0);
+      changed();
+    }
     target.value = "";
   };
   const title = (game) => catalogue.find((entry) => entry.name === game.game)?.title;

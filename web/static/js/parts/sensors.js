@@ -1,4 +1,4 @@
-import { act } from "../live.js";
+import { act, connected } from "../live.js";
 import { html } from "../ui.js";
 import { Dialog, Opener } from "./dialog.js";
 import { Switch } from "./fields.js";
@@ -6,10 +6,13 @@ import { Still } from "./still.js";
 
 const NAMES = { dice: "Dice", tower: "Tower", tilt: "Tilt", buttons: "Buttons" };
 const MARKS = { ready: "●", waiting: "◐", offline: "✕", absent: "○" };
+const USUALLY = { absent: "Add it under “Set up the rig” in the menu, or do without." };
 const CAMERAS = ["dice", "tower"];
 
 const Lamp = ({ name, state }) =>
-  html`<span class="lamp ${state}"><i aria-hidden="true">${MARKS[state]}</i> ${NAMES[name]}</span>`;
+  html`<span class="lamp ${state}"
+    ><i aria-hidden="true">${MARKS[state]}</i> <span>${NAMES[name]}</span></span
+  >`;
 
 function Details({ state, close }) {
   const sensors = Object.entries(state.sensors);
@@ -20,7 +23,7 @@ function Details({ state, close }) {
           ([name, sensor]) => html`
             <div class="panel">
               <h3><${Lamp} name=${name} state=${sensor.state} />: ${sensor.state}</h3>
-              <p>${sensor.advice}</p>
+              <p>${sensor.advice || USUALLY[sensor.state]}</p>
               ${
                 CAMERAS.includes(name) &&
                 sensor.state !== "absent" &&
@@ -47,7 +50,10 @@ function Details({ state, close }) {
 }
 
 export function SensorLamps({ state }) {
-  const present = Object.entries(state.sensors).filter(([, sensor]) => sensor.state !== "absent");
+  const online = connected.use();
+  const present = Object.entries(state.sensors)
+    .filter(([, sensor]) => sensor.state !== "absent")
+    .map(([name, sensor]) => [name, online ? sensor : { state: "offline" }]);
   const spoken = present.map(([name, sensor]) => `${NAMES[name]} ${sensor.state}`).join(", ");
   const lamps = present.length
     ? present.map(([name, sensor]) => html`<${Lamp} name=${name} state=${sensor.state} />`)

@@ -1,4 +1,5 @@
 // The GM's view of a game.
+import { edit } from "../../live.js";
 import { Opener } from "../../parts/dialog.js";
 import { Mismatch, Questions } from "../../parts/questions.js";
 import { Offers } from "../../parts/rolls.js";
@@ -8,13 +9,15 @@ import { Character, Claims, castOf } from "./party.js";
 import { SetbackText, unresolved } from "./setbacks.js";
 import { Skyline, Stock } from "./skyscraper.js";
 import { Stage } from "./stage.js";
-import { Guide, inFinale } from "./stakes.js";
+import { Guide, Hoard, inFinale, mood } from "./stakes.js";
+
+const setTower = ({ blocks, storeys }) => edit({ type: "set-tower", blocks, storeys });
 
 export function Board({ state, showLobby }) {
   const { game, referee } = state;
   const { view } = game;
   return html`
-    <main class="diescraper" data-phase=${view.rebuild ? "building" : view.phase}>
+    <main class="diescraper" data-mood=${mood(view)}>
       <section class="site" aria-label="The tower">
         <${Skyline} state=${state} />
         <${Opener}
@@ -29,7 +32,7 @@ export function Board({ state, showLobby }) {
         <${Guide} view=${view} />
         <${Stage} state=${state} showLobby=${showLobby} />
         <${Offers} referee=${referee} />
-        <${Mismatch} referee=${referee} />
+        <${Mismatch} state=${state} setTower=${setTower} />
       </section>
       <section class="cast" aria-label="The PCs and their Setbacks">
         ${!inFinale(view) && html`<${Claims} game=${game} />`}
@@ -59,6 +62,7 @@ export function Board({ state, showLobby }) {
             `,
           )}
         </div>
+        <${Hoard} view=${view} />
       </section>
     </main>
   `;

@@ -2,6 +2,7 @@ import { edit, movesOf, play } from "../../live.js";
 import { Die } from "../../parts/die.js";
 import { capital, html } from "../../ui.js";
 import { Character, claimsOn } from "./party.js";
+import { Plan } from "./plan.js";
 import { Cards } from "./setbacks.js";
 import { Stock } from "./skyscraper.js";
 import { Guide, Stakes } from "./stakes.js";
@@ -36,7 +37,7 @@ export function Player({ state, seat }) {
             ${OWN_MOVES[command.type]}
           </button>`,
       )}
-      <${Stakes} state=${state} />
+      ${view.rebuild ? html`<${Plan} layers=${view.blueprint} />` : html`<${Stakes} state=${state} />`}
       <${Stock} view=${view} />
       <${Cards} view=${view} />
     </main>

@@ -1,5 +1,6 @@
 // Set-up: everything is filled in already, to accept or overwrite.
 import { Stepper, TextField, submitting } from "../../parts/fields.js";
+import { RulesButton } from "../../parts/rules.js";
 import { capital, html, useState } from "../../ui.js";
 import { TRACKS } from "./party.js";
 
@@ -30,6 +31,7 @@ function Recruit({ pc, nth, change, remove }) {
       <${TextField}
         label="Who are they?"
         value=${pc.concept}
+        lines=${2}
         onChange=${(concept) => change({ concept })}
       />
       ${TRACKS.map(
@@ -95,6 +97,16 @@ export function Setup({ help, start, back }) {
     start({ mastermind: villain.name, plot: villain.plot, characters: party, rules });
   return html`
     <form class="stack setup" onSubmit=${submitting(begin)}>
+      <div class="listed">
+        <span>
+          <h2>Cast the film</h2>
+          <small>
+            You play the Mastermind, who holds a skyscraper. Each player has a character (a PC), who
+            spends Strain on stunts and Pain on fights. Keep these suggestions or write over them.
+          </small>
+        </span>
+        <${RulesButton} name="diescraper" />
+      </div>
       <div class="panel villain">
         <${TextField}
           label="The Mastermind"
@@ -105,6 +117,7 @@ export function Setup({ help, start, back }) {
         <${TextField}
           label="The plot"
           value=${villain.plot}
+          lines=${2}
           onChange=${(plot) => setVillain({ ...villain, plot })}
         />
         <button

@@ -1,7 +1,7 @@
 // The tower, block by block, seen from a corner as the camera sees it.
 import { Wobble, hints } from "../../parts/hints.js";
 import { classes, counted, html, range } from "../../ui.js";
-import { percent } from "./stakes.js";
+import { inRuins, percent } from "./stakes.js";
 
 const UNIT = 20;
 const RISE = 5.5;
@@ -9,6 +9,8 @@ const STOREY = 19;
 const LEAST_STOREYS_SHOWN = 14;
 const CITY =
   "M0 100V38h14v20h10V14h4V4h2v10h10v50h12V46h18v24h22V30h16v32h20V52h14v16h12V22h20v34h10V36h16v64z";
+const HELICOPTER =
+  "M8 2h44v2H31v4h5q10 1 13 10-1 7-12 7v3h11v2H22v-2h4v-3q-6-2-8-8L3 14 0 6h3l4 5 15-1q3-2 7-2V4H8z";
 
 const point = (x, y, z) => `${(x - z) * UNIT},${(x + z) * RISE - y * STOREY}`;
 const outline = (corners) => `M${corners.map((corner) => point(...corner)).join("L")}Z`;
@@ -16,6 +18,17 @@ const outline = (corners) => `M${corners.map((corner) => point(...corner)).join(
 /** A rectangle on a wall. `at` turns a distance along the wall and a height into a corner. */
 const patch = (at, from, to, low, high) =>
   outline([at(from, low), at(to, low), at(to, high), at(from, high)]);
+
+/** Where a block comes to lie in the rubble: scattered, but the same on every screen. */
+function resting(storey, place) {
+  const scatter = (salt) => Math.sin(storey * 12.9 + place * 78.2 + salt);
+  const aside = scatter(0) * 52;
+  const height = (1 - Math.abs(scatter(0))) * Math.min(storey * 3, 30);
+  return {
+    "--fallen": `${aside}px ${storey * STOREY + 14 - height}px`,
+    "--tumbled": `${scatter(2) * 55}deg`,
+  };
+}
 
 function Block({ storey, place, pullable }) {
   // Slots count from the left as the camera sees them, on whichever face shows their ends.
@@ -34,7 +47,7 @@ function Block({ storey, place, pullable }) {
         ),
     );
   return html`
-    <g class=${classes("block", pullable && "pullable")}>
+    <g class=${classes("block", pullable && "pullable")} style=${resting(storey, place)}>
       <path
         class="roof"
         d=${outline([
@@ -97,12 +110,13 @@ function Skyscraper({ layers, goal, pullable, down }) {
 
 function stability({ pulls_left: pulls, margin }) {
   const feel = margin > 0.9 ? "Solid" : margin > 0.35 ? "Shaky" : "On the edge";
-  return `${feel} · ${counted(pulls, "pull")} left`;
+  return `${feel} · ${counted(pulls, "pull")} left${pulls ? ", in green" : ""}`;
 }
 
 /** The real tower when the camera is sure of it and it matches the game's, else a plan for one. */
 export function Skyline({ state: { game, tower_seen: seen } }) {
-  const { stock, blueprint, goal_storeys: goal, tower_down: down, rebuild } = game.view;
+  const { stock, blueprint, goal_storeys: goal, tower_down: down, scenes } = game.view;
+  const scene = scenes.at(-1);
   const real =
     !down &&
     seen?.sure &&
@@ -115,47 +129,21 @@ export function Skyline({ state: { game, tower_seen: seen } }) {
       <svg class="city" viewBox="0 0 200 100" preserveAspectRatio="none" aria-hidden="true">
         <path d=${CITY} />
       </svg>
+      ${
+        scene?.story?.title === "Helicopter" &&
+        !scene.outcome &&
+        html`<svg class="helicopter" viewBox="0 0 54 32" aria-hidden="true">
+          <path d=${HELICOPTER} />
+        </svg>`
+      }
       <${Skyscraper}
         layers=${real ? seen.layers : blueprint}
         goal=${goal}
         pullable=${real && hinting ? seen.stability?.pullable : null}
-        down=${down && !rebuild}
+        down=${inRuins(game.view)}
       />
-      ${hinting && html`<div class="hint">${real && seen.stability && stability(seen.stability)}<${Wobble} /></div>`}
+      ${hinting && html`<div class="hint">${real && seen.stability ? stability(seen.stability) : "No sure sight of the tower"}<${Wobble} /></div>`}
     </div>
-  `;
-}
-
-/** The blueprint seen end on, which is easier to copy than the skyscraper. */
-export function Plan({ layers }) {
-  const step = 12;
-  const blocks = layers.flatMap((layer, storey) => {
-    const y = (layers.length - 1 - storey) * step;
-    const marks = range(3).map(
-      (place) =>
-        html`<rect
-          class=${classes(layer[place] === "0" && "gap")}
-          x=${18 + place * 19}
-          y=${y + 1}
-          width="17"
-          height="10"
-          rx="1"
-        />`,
-    );
-    return [html`<text x="12" y=${y + 9}>${storey + 1}</text>`, ...marks];
-  });
-  const sizes = layers.map((layer) => layer.replaceAll("0", "").length);
-  return html`
-    <figure class="plan">
-      <svg
-        viewBox="0 0 76 ${layers.length * step}"
-        role="img"
-        aria-label="Blocks in each storey, from the bottom: ${sizes.join(", ")}"
-      >
-        ${blocks}
-      </svg>
-      <figcaption>One way to build it. Lay each storey across the one below.</figcaption>
-    </figure>
   `;
 }
 

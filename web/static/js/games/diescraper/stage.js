@@ -5,24 +5,15 @@ import { Die } from "../../parts/die.js";
 import { DicePad } from "../../parts/rolls.js";
 import { classes, html } from "../../ui.js";
 import { ExtentPicker } from "./extent.js";
+import { Kind, NOTES, restNote } from "./options.js";
 import { castOf } from "./party.js";
-import { Plan } from "./skyscraper.js";
-import { Total, Work, inFinale, percent } from "./stakes.js";
-import { ICONS } from "./track.js";
+import { Plan } from "./plan.js";
+import { Total, Work, inFinale } from "./stakes.js";
 
-const PITCHES = {
-  vertical: "Climb. Spend Strain, add blocks.",
-  horizontal: "Fight. Spend Pain, pull blocks.",
-  stationary: "Talk. Recover, at no risk.",
-};
-
-const NOTES = {
-  bank: "One more die in the finale",
-  regain: "Roll a die and share it out",
-  reinforce: "Same size, sturdier shape",
-  resolve: "Lowers the Target Number",
-  "last-stand": "This die is the last, win or lose",
-  sacrifice: "They die; roll, rebuild and fight on",
+const GM_PARTS = {
+  vertical:
+    "The players tell how they climb. You pile on the pressure, and the risk of being seen.",
+  horizontal: "The players tell their heroics. You hit back, as hard as the story needs.",
 };
 
 const MoveButton = ({ move, look, note = NOTES[move.command.type] }) => html`
@@ -40,8 +31,11 @@ function PromptButtons({ game }) {
   const rollHere = () => play(prompts[Math.floor(Math.random() * prompts.length)].command);
   if (game.view.scenes.at(-1).prompt) return null;
   return html`
-    <button onClick=${rollHere}>Prompt</button>
-    ${movesOf(game, "ask-prompt").map((move) => html`<button onClick=${() => play(move.command)}>Prompt by die</button>`)}
+    <button class="move" onClick=${rollHere}><span>Prompt</span><small>an idea</small></button>
+    ${movesOf(game, "ask-prompt").map(
+      (move) =>
+        html`<${MoveButton} move=${{ ...move, label: "Prompt by die" }} note="a free roll" />`,
+    )}
   `;
 }
 
@@ -60,10 +54,10 @@ function DiceColours({ game, referee }) {
   const cast = castOf(game.view);
   if (cast.length < 2 || cast.every(({ character }) => character.colour)) return null;
   return html`
-    <p class="quiet">
-      Each with dice of their own colour? Tap a PC and roll one, and boxes tick themselves.
-    </p>
-    <div class="row">
+    <div class="row colours">
+      <p class="quiet">
+        Does each player have dice of their own colour? Teach the rig, and boxes tick themselves.
+      </p>
       ${cast.map(
         ({ pc, character }) => html`
           <button aria-pressed=${referee.learning === pc} onClick=${() => learn(pc)}>
@@ -76,28 +70,31 @@ function DiceColours({ game, referee }) {
 }
 
 function Between({ state: { game, referee, sensors } }) {
+  const { rules, target } = game.view;
   const learnable = !game.view.scenes.length && ["ready", "waiting"].includes(sensors.dice?.state);
   return html`
     <div class="main kinds">
       ${movesOf(game, "start-scene").map(
-        ({ command, label, warning }) => html`
-          <button class="move ${command.kind}" onClick=${() => play(command)}>
-            <i aria-hidden="true">${ICONS[command.kind]}</i>
-            <span>${label}</span>
-            <small class=${classes(warning && "warning")}
-              >${warning || PITCHES[command.kind]}</small
-            >
+        (move) => html`
+          <button class="move ${move.command.kind}" onClick=${() => play(move.command)}>
+            <${Kind} move=${move} />
           </button>
         `,
       )}
     </div>
     ${learnable && html`<${DiceColours} game=${game} referee=${referee} />`}
-    <div class="row minor">${buttons(game, ["fall"])}</div>
+    <div class="row minor">
+      ${buttons(game, ["fall"])}
+      <p class="aim">
+        After scene ${rules.scenes} comes the finale: a die for each victory block, to reach${" "}
+        ${target}. Each Setback adds ${rules.setback_penalty}.
+      </p>
+    </div>
   `;
 }
 
 function Rolling({ state: { game, referee } }) {
-  const { dice } = game.view.scenes.at(-1);
+  const { dice, kind } = game.view.scenes.at(-1);
   const choice = (move) => {
     const alike = dice.filter((die) => die.value === move.command.value);
     return html`
@@ -113,7 +110,7 @@ function Rolling({ state: { game, referee } }) {
   return html`
     <div class="main choose">
       ${movesOf(game, "choose").map(choice)}
-      ${!dice.length && html`<p class="empty">${referee.call ? "Dice appear here as they are rolled" : "No points are left to spend"}</p>`}
+      ${!dice.length && html`<p class="empty">${referee.call ? GM_PARTS[kind] : "No points are left to spend"}</p>`}
     </div>
     <${DicePad} referee=${referee} />
     <div class="row minor">
@@ -161,15 +158,10 @@ const Tallying = ({ state: { game } }) => html`
 `;
 
 function Resting({ state: { game, referee } }) {
-  const note = ({ command }) => {
-    const chance = game.view.chance_after[command.type];
-    const changes = chance !== undefined && chance !== game.view.chance;
-    return changes ? `Finale odds become ${percent(chance)}` : undefined;
-  };
   return html`
     <div class="main rests">
       ${movesOf(game, "bank", "regain", "reinforce", "resolve").map(
-        (move) => html`<${MoveButton} move=${move} note=${note(move)} />`,
+        (move) => html`<${MoveButton} move=${move} note=${restNote(game.view, move)} />`,
       )}
     </div>
     <${DicePad} referee=${referee} />

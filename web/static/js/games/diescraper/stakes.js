@@ -1,8 +1,9 @@
 // What is happening and what rides on it: the parts that every screen shows.
 import { Die } from "../../parts/die.js";
-import { capital, classes, html, range } from "../../ui.js";
+import { capital, classes, counted, html, range } from "../../ui.js";
 
 const FINALE = ["showdown", "shifting", "deciding", "striking", "ended"];
+const MOST_BLOCKS_DRAWN = 24;
 
 export const inFinale = (view) => FINALE.includes(view.phase);
 export const percent = (chance) => {
@@ -11,6 +12,19 @@ export const percent = (chance) => {
   return rounded === 100 && chance < 1 ? "over 99%" : `${rounded}%`;
 };
 
+export const inRuins = (view) => view.tower_down && !["opening", "stronger"].includes(view.rebuild);
+
+/** What colours the stage and the sky. */
+export function mood(view) {
+  const scene = view.scenes.at(-1);
+  if (view.ending) return view.ending;
+  if (inRuins(view)) return "ruins";
+  if (inFinale(view)) return "finale";
+  return scene && !scene.outcome ? scene.kind : "calm";
+}
+
+const keepNumbersWithNouns = (words) => words.replace(/(\d) (?=[a-z])/g, "$1\u00a0");
+
 function kicker(view) {
   const scene = view.scenes.at(-1);
   if (view.phase === "ended") return "The end";
@@ -18,7 +32,8 @@ function kicker(view) {
   if (!scene) return view.plot;
   if (!scene.outcome) return `Scene ${scene.number} · ${capital(scene.kind)}`;
   const verdict = { success: "Success: ", setback: "Setback: " }[scene.outcome] ?? "";
-  return `Scene ${scene.number} · ${verdict}${scene.result}`;
+  const next = inFinale(view) ? ". Now the finale!" : "";
+  return `Scene ${scene.number} · ${verdict}${scene.result}${next}`;
 }
 
 export function Guide({ view }) {
@@ -27,7 +42,7 @@ export function Guide({ view }) {
   return html`
     <div class="guide" aria-live="polite">
       <p class=${classes("kicker", !view.actions.length && scene?.outcome)}>${kicker(view)}</p>
-      <h2 class=${view.ending}>${view.guide.step}</h2>
+      <h2 class=${view.ending}>${keepNumbersWithNouns(view.guide.step)}</h2>
       <p>${view.guide.detail}</p>
       ${story && html`<p class="story"><b>${story.title}.</b> ${story.cue}</p>`}
     </div>
@@ -48,6 +63,25 @@ export function Total({ view }) {
         aria-label="The total against the Target Number"
       />
       <span class="dice">${rolls.map((action) => html`<${Die} value=${action.roll} />`)}</span>
+    </div>
+  `;
+}
+
+/** The victory pool as a pile of blocks, wherever there is room left for it. */
+export function Hoard({ view }) {
+  if (view.ending) return null;
+  const { pool } = view.stock;
+  const dice = pool === 1 ? "1 die" : `${pool} dice`;
+  const worth = inFinale(view)
+    ? `${counted(pool, "action")} left`
+    : `${dice} in the finale, to reach ${view.target}`;
+  return html`
+    <div class="hoard">
+      <div class="panel">
+        <h3>Victory pool</h3>
+        <p class="pile">${range(Math.min(pool, MOST_BLOCKS_DRAWN)).map(() => html`<i />`)}</p>
+        <small>${pool || inFinale(view) ? worth : "Empty. Pulled blocks come here."}</small>
+      </div>
     </div>
   `;
 }
