@@ -5,32 +5,66 @@ python -m tools.server.fuzz PATH/TO/bin/schemathesis
 
 import subprocess
 import tempfile
+from collections import Counter
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
+from flask import Response, request
 
-from tools.server.served import NEW_GAME, Served
+from rig.app.assembly import Rig
+from rig.app.serving import WebServer
+from rig.app.simulated import carry_out, simulated_kit
+from rig.sim.table import SimTable
+from rig.table import actions
+from tools.server.served import NEW_GAME
 
-# The first never ends, and the second would switch off a rig that runs as the installed service.
-LEFT_OUT = ("/api/events", "/api/shutdown")
-CHECKS = "not_a_server_error,response_schema_conformance"
+LEFT_OUT = {
+    "/api/events": "it never ends",
+    "/api/shutdown": "it would switch off a computer that runs the installed service",
+    "/api/setup/cameras": "it would have the rig call a made-up address",
+}
+CHECKS = "not_a_server_error,response_schema_conformance,content_type_conformance"
+
+
+def _sealed_rig(folder: Path) -> Rig:
+    """Whatever it is asked, it opens only simulated parts, and has no route that is left out."""
+    sim = SimTable()
+    kit = simulated_kit(sim)
+    sealed = replace(kit, open_camera=lambda _source, mode: kit.open_camera("sim:dice", mode))
+    rig = Rig(folder, sealed.parts, lambda: sim.now, kit=sealed, simulate=partial(carry_out, sim))
+    rig.app.before_request(lambda: Response(status=404) if request.path in LEFT_OUT else None)
+    return rig
 
 
 @click.command()
 @click.argument("schemathesis", type=click.Path(exists=True, resolve_path=True))
 @click.option("--examples", default=40, show_default=True, help="For each route.")
 def main(schemathesis: str, examples: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, Served(Path(folder), "--sim") as rig:
-        rig.call("POST", "/api/games", NEW_GAME)
-        rig.play("built", "rebuilt")
-        rig.play("scene", "start-scene", kind="vertical")
-        command = [
-            *(schemathesis, "run", f"http://127.0.0.1:{rig.port}/api/openapi.json"),
-            *("--header", f"Authorization: Bearer {rig.token}", "--checks", CHECKS),
-            *("--max-examples", str(examples), "--seed", "1", "--phases", "coverage,fuzzing"),
-            *(part for path in LEFT_OUT for part in ("--exclude-path", path)),
-        ]
-        status = subprocess.run(command, cwd=folder, check=False).returncode
+    statuses: Counter[int] = Counter()
+    with tempfile.TemporaryDirectory() as folder, _sealed_rig(Path(folder)) as rig:
+
+        @rig.app.after_request
+        def count(response: Response) -> Response:
+            statuses[response.status_code] += 1
+            return response
+
+        rig.library.start("diescraper", NEW_GAME["setup"])
+        rig.table.act(actions.Command({"type": "rebuilt"}, id="built"))
+        rig.table.act(actions.Command({"type": "start-scene", "kind": "vertical"}, id="scene"))
+        _, token = rig.pairings.pair(rig.pairings.invite("gm").code, "Schemathesis", "")
+        with WebServer(rig, "127.0.0.1", 0) as server:
+            command = [
+                *(schemathesis, "run", f"http://127.0.0.1:{server.port}/api/openapi.json"),
+                *("--header", f"Authorization: Bearer {token}", "--checks", CHECKS),
+                *("--max-examples", str(examples), "--seed", "1", "--phases", "coverage,fuzzing"),
+                *(part for path in LEFT_OUT for part in ("--exclude-path", path)),
+            ]
+            status = subprocess.run(command, cwd=folder, check=False).returncode
+        if rig.pairings.device_for(token) is None:
+            raise click.ClickException("The fuzzer revoked its own pairing, so it tested little.")
+    click.echo(f"{statuses.total()} requests, by status: {dict(sorted(statuses.items()))}")
     raise SystemExit(status)
 
 

@@ -7,7 +7,9 @@ import http.client
 import random
 import tempfile
 import threading
+import time
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ import click
 
 from tools.server.served import NEW_GAME, Served
 
-LONGEST_LIFE_SECONDS = 0.15
+MOST_COMMANDS_BEFORE_AIMING = 12
 
 
 @dataclass
@@ -54,8 +56,12 @@ def run(folder: Path, kills: int, seed: int) -> Tally:
             if life == kills:
                 break
             game = rig.call("GET", "/api/state")["game"]
-            threading.Timer(rng.uniform(0, LONGEST_LIFE_SECONDS), rig.process.kill).start()
-            while True:
+            aim_after, began = rng.randint(1, MOST_COMMANDS_BEFORE_AIMING), time.monotonic()
+            for played in count():
+                if played == aim_after:
+                    # Anywhere in the next few commands, however fast the machine is.
+                    delay = rng.uniform(0, 3) * (time.monotonic() - began) / played
+                    threading.Timer(delay, rig.process.kill).start()
                 in_flight = _next_action(rng, game, f"command-{len(tally.acknowledged)}")
                 try:
                     game = rig.call("POST", "/api/actions", in_flight)["game"]
