@@ -6,7 +6,7 @@ set -euo pipefail
 RIG=/opt/storeyteller/current/bin/rig
 DATA=/var/lib/storeyteller
 
-[[ ${1:-} =~ ^(doctor|flash|pair|record)$ ]] || exec "$RIG" "$@"
+[[ ${1:-} =~ ^(doctor|flash|pair|record)$ && ! " $* " =~ \ (-h|--help)\  ]] || exec "$RIG" "$@"
 [[ $(id -u) == 0 ]] || exec sudo "$0" "$@"
 
 # A service that keeps failing is "activating", and would take the parts at each try.

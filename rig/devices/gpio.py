@@ -12,7 +12,7 @@ HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 NO_HEADER = (
     "This computer has no Raspberry Pi header, so there are no buttons, light or buzzer. "
-    "Play from the tablet, or switch the panel off in the settings."
+    "Play from the tablet, or switch them off in Set-up."
 )
 
 

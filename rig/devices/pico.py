@@ -12,7 +12,8 @@ WRITE_TIMEOUT = 0.2
 
 NOT_FOUND = (
     "No Pico is plugged in. Connect it with a USB cable that carries data, not only power. "
-    "A new Pico needs its firmware first: run rig flash."
+    "A new Pico needs its firmware first: run rig flash. With no tilt sensor, switch it off in "
+    "Set-up."
 )
 
 
