@@ -6,7 +6,7 @@ from typing import Any
 from rig.sim.scenario.evening import Evening
 from rig.sim.scenario.phrases import Phrasebook
 
-LIGHT_PINS = (22, 23, 24)
+LIGHT_PINS, BUZZER_PIN = (22, 23, 24), 18
 COLOURS = {(1, 0, 0): "red", (0, 1, 0): "green", (0, 0, 1): "blue", (1, 1, 0): "yellow"}
 
 fact = Phrasebook()
@@ -72,6 +72,7 @@ FACTS: dict[str, Callable[..., object]] = {
     "the tilt sensor": lambda e: e.state["sensors"]["tilt"]["state"],
     "the tilt sensor's advice": lambda e: e.state["sensors"]["tilt"]["advice"],
     "the light": _light,
+    "the beeps": lambda e: sum(bool(on) for _, on in e.sim.pin_factory.pin(BUZZER_PIN).states),
     "the tower in sight": _sight,
     "the countdown": lambda e: "off" if e.referee["countdown"] is None else "running",
     "the mismatch": lambda e: "shown" if e.referee["mismatch"] else "none",

@@ -57,7 +57,7 @@ BLANKS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "camera": ("dice|tower", str.lower),
     "track": ("strain|pain", str.lower),
     "button": ("vertical|horizontal|stationary|done|undo", str.lower),
-    "verb": ("is not|is|are|says|does not say", str.lower),
+    "verb": ("is not|are not|is|are|says|does not say", str.lower),
 }
 """What each blank matches, and how it is read."""
 
