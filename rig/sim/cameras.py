@@ -22,6 +22,7 @@ NOISE_BANK = 100_000
 COVERED = (14, 13, 17)
 ADAPTING, ADAPTED = 0.5, 0.5
 """Automatic exposure takes about so many seconds to undo this share of a change in the light."""
+DIMMEST_ADAPTED = 0.1
 SHAKE_HERTZ, SHAKE_SECONDS = 7.3, 0.6
 
 
@@ -94,7 +95,7 @@ class SimCamera:
     def _gain(self, now: float) -> float:
         since, before, level = self._light
         adapted_to = level + (before - level) * math.exp(min(since - now, 0) / ADAPTING)
-        return round(math.sqrt(level / adapted_to**ADAPTED), 3)
+        return round(math.sqrt(level / max(adapted_to, DIMMEST_ADAPTED) ** ADAPTED), 3)
 
     def _tremor(self, now: float) -> float:
         age = now - self._shake[0]

@@ -10,7 +10,7 @@ import numpy as np
 from rig.picture import Picture
 from rig.sim.decor import Setting
 from rig.sim.people import CutOut, Grip, Path, hand_cut_out
-from rig.sim.render import Solid, render
+from rig.sim.render import Render, Solid, render
 from rig.sim.render.arrays import Array
 from rig.sim.render.ground import table_cover
 from rig.sim.timeline import Timeline
@@ -24,12 +24,22 @@ Motion = Callable[[float], Sequence[Solid]]
 
 
 @dataclass(frozen=True, eq=False)
+class Load:
+    """Solids that go with a hand, without turning. They are drawn once, where they are held."""
+
+    solids: Sequence[Solid]
+    held_at: Array
+    path: Path
+
+
+@dataclass(frozen=True, eq=False)
 class Moment:
     """Replaced whole at each cue, so that a camera's thread needs no lock to read it."""
 
     setting: Setting
     resting: tuple[Solid, ...] = ()
     motion: Motion | None = None
+    load: Load | None = None
     hand: tuple[Grip, Path] | None = None
     walker: tuple[CutOut, Path] | None = None
 
@@ -41,8 +51,10 @@ class Stage:
         self.moment = Moment(setting)
         self._timeline = timeline
 
-    def show(self, resting: Sequence[Solid], motion: Motion | None = None) -> None:
-        self._timeline.cue(partial(self.change, resting=tuple(resting), motion=motion))
+    def show(
+        self, resting: Sequence[Solid], motion: Motion | None = None, load: Load | None = None
+    ) -> None:
+        self._timeline.cue(partial(self.change, resting=tuple(resting), motion=motion, load=load))
 
     def reach_in(self, grip: Grip, start: Array) -> Path:
         """Bring on a hand, which follows the path as the action goes on to extend it."""
@@ -70,17 +82,18 @@ class Painter:
         self._setting: Setting | None = None
         self._resting: tuple[Solid, ...] | None = None
         self._hands: dict[Grip, CutOut] = {}
+        self._load: tuple[Load, Render, Array] | None = None
         self._empty = self._still = np.zeros((0, 0, 3), np.uint8)
         self._nearness: Array = np.zeros((0, 0), np.float32)
 
     def paint(self, moment: Moment, t: float) -> Picture:
         setting = moment.setting
         if setting is not self._setting:
-            self._setting, self._resting, self._hands = setting, None, {}
+            self._setting, self._resting, self._hands, self._load = setting, None, {}, None
             self._empty = render(setting.scene, setting.camera, supersample=1.5).picture
         if moment.resting != self._resting:
             self._paint_still(setting, moment.resting)
-        if not (moment.motion or moment.hand or moment.walker):
+        if not (moment.motion or moment.load or moment.hand or moment.walker):
             return self._still
         picture = self._still.copy()
         if moment.walker:
@@ -88,6 +101,8 @@ class Painter:
         if moment.motion:
             moving = moment.motion(t)
             _overlay(setting, moving, picture, self._nearness.copy(), 1 + (len(moving) <= CROWD))
+        if moment.load:
+            self._paint_load(setting, picture, moment.load, t)
         if moment.hand:
             grip, path = moment.hand
             if grip not in self._hands:
@@ -100,6 +115,29 @@ class Painter:
         self._resting, self._nearness = resting, np.zeros(picture.shape[:2], np.float32)
         _overlay(setting, resting, picture, self._nearness, 2)
         self._still = np.asarray(cv2.GaussianBlur(picture, (3, 3), LENS_BLUR), np.uint8)
+
+    def _paint_load(self, setting: Setting, picture: Picture, load: Load, t: float) -> None:
+        camera = setting.camera
+        if self._load is None or self._load[0] is not load:
+            pixels = camera.project(np.concatenate([solid.corners for solid in load.solids]))
+            corner = np.floor(pixels.min(0)) - 2
+            scene = replace(setting.scene, solids=load.solids, ground=None, backdrop=(0, 0, 0))
+            drawn = render(scene, camera.crop(*corner, *np.ceil(pixels.max(0) + 2)))
+            self._load = load, drawn, camera.project(load.held_at) - corner
+        _, drawn, anchor = self._load
+        at = load.path.at(t)
+        x, y = np.rint(camera.project(at) - anchor).astype(int).tolist()
+        height, width = drawn.cover.shape
+        shift = np.array([[1, 0, -x], [0, 1, -y]], np.float32)
+        others = cv2.warpAffine(self._nearness, shift, (width, height), flags=cv2.INTER_NEAREST)
+        nearer = np.linalg.norm(load.held_at - camera.position) / np.linalg.norm(
+            at - camera.position
+        )
+        shown = (cv2.dilate(drawn.nearness, np.ones((3, 3))) * nearer >= others)[..., None]
+        keep = cv2.cvtColor(255 - drawn.cover * shown[..., 0], cv2.COLOR_GRAY2BGR)
+        CutOut(drawn.picture * shown, np.asarray(keep, np.uint8), anchor).paste(
+            picture, camera.project(at)
+        )
 
     def _paint_walker(self, setting: Setting, picture: Picture, body: CutOut, at: Array) -> None:
         body.paste(picture, at)

@@ -44,6 +44,9 @@ class DiceReferee:
         return self._play.game.dice_call(self._play.state)
 
     def rolled(self, roll: Roll) -> None:
+        if roll.unwatched:
+            self._offer(roll.dice)
+            return
         colour = next((die.colour for die in roll.dice if die.colour), None)
         if self.learning is not None and colour:
             seat, self.learning = self.learning, None

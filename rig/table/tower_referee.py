@@ -66,7 +66,8 @@ class TowerReferee:
             self._fell(collapse, Stamp("tower-sensor"))
         elif self._rules.fall(self._play.state):
             answers = (Answer("It fell", lambda stamp: self._fell(collapse, stamp)), Answer("No"))
-            question = Question("fall", "That was a big jolt. Did the tower fall?", answers)
+            cause = "The camera was away" if collapse.picture else "That was a big jolt"
+            question = Question("fall", f"{cause}. Did the tower fall?", answers, collapse.picture)
             self._fall_question = self._questions.ask(question)
 
     def done_command(self) -> Command | None:

@@ -1,11 +1,10 @@
 """Where in the picture the tower is to be looked for."""
 
 from rig.picture import Box, Picture
-from rig.vision.readings import TowerReading
 from rig.watch.scene import Outline
 
 CLOSER_LOOKS = ((0.5, 1.0), (0.3, 0.4))
-"""The margins, sideways and up in tower widths, of the boxes tried after a doubtful reading."""
+"""The margins, sideways and up in tower widths, of the boxes tried around a known tower."""
 
 
 class Aim:
@@ -29,14 +28,10 @@ class Aim:
     def box(self, picture: Picture) -> Box | None:
         return _within(self._box, picture) if self._box else None
 
-    def closer_boxes(self, picture: Picture, doubtful: TowerReading) -> list[Box]:
-        """Other framings make other mistakes, where another frame of a still tower would not."""
-        outline = doubtful.outline if doubtful.standing else self.site
-        if outline is None:
-            return []
+    def around(self, picture: Picture, outline: Outline, margins: tuple[float, float]) -> Box:
         x0, y0, x1, y1 = outline
-        margins = ((side * (x1 - x0), up * (x1 - x0)) for side, up in CLOSER_LOOKS)
-        return [_within((x0 - s, y0 - up, x1 + s, y1 + s / 2), picture) for s, up in margins]
+        side, up = (margin * (x1 - x0) for margin in margins)
+        return _within((x0 - side, y0 - up, x1 + side, y1 + side / 2), picture)
 
     def search(self, picture: Picture) -> Box:
         """The box with room around it for arms, or the whole picture."""

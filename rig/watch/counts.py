@@ -1,60 +1,110 @@
 """Steadies the reader's counts with what a fixed camera knows, and words them as an event."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from rig.vision.readings import TowerReading
-from rig.vision.tower.stability import assess
+from rig.vision.tower.stability import assess, weakest_joint
 from rig.watch.events import Stability, TowerSeen
 from rig.watch.scene import WIDTH, Difference, Scene, opened
 
 TOP_FACE = 0.4 * WIDTH
 """Seen from above, a storey covers this many more rows than its own height."""
+MOST_REMEMBERED = 2.0
+"""The most clarity that a storey keeps, so that a sure new reading can always unsettle it."""
+
+Vote: TypeAlias = tuple[str, float]
+"""A storey's slots, and how clearly they were seen."""
 
 
 def agreed(readings: Sequence[TowerReading]) -> TowerReading:
-    """The best of several readings of one still tower: a sure one, or else the commonest."""
+    """Several readings of a still tower as one: the commonest height, then a vote by storey."""
     heights = Counter((reading.standing, reading.storeys) for reading in readings)
     shapes = Counter(reading.layers for reading in readings)
-    return max(
+    best = max(
         readings,
         key=lambda r: (r.sure, r.storeys_sure, heights[r.standing, r.storeys], shapes[r.layers]),
     )
+    ballots = [_votes(r) for r in readings if r.clarity and r.storeys == best.storeys]
+    if len(ballots) < 2 or not best.clarity:
+        return best
+    return _with_votes(best, [_elected(votes) for votes in zip(*ballots, strict=True)])
 
 
 def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Difference) -> TowerReading:
-    """A doubtful reading may only alter the storeys whose pixels have changed."""
+    """A doubtful reading is held to the last one, in the storeys whose pixels have not changed."""
     if new.sure or not old.standing or not old.storeys:
         return new
     patterned = scene.view.texture > np.median(scene.view.texture[scene.zone()]) / 4
     altered = opened(seen.changed | (patterned & ~seen.same), 2)
     rows, columns = scene.zone(up=0.3)
     altered_rows = rows.start + np.flatnonzero(altered[rows, columns].any(axis=1))
-    if not len(altered_rows):
-        return old if old.sure or not new.storeys_sure or old.storeys_sure else new
+    if not len(altered_rows) and (old.sure or not new.storeys_sure):
+        return old
 
     _, top, _, foot = scene.tower
-    if altered_rows.min() > top + TOP_FACE and (old.storeys_sure or not new.standing):
+    if altered_rows.min(initial=foot) > top + TOP_FACE and (old.storeys_sure or not new.standing):
         if new.storeys != old.storeys:
-            return replace(old, blocks=None, layers=None, sure=False)
+            return replace(old, blocks=None, layers=None, clarity=None, sure=False)
         new = replace(new, storeys_sure=old.storeys_sure)
-    if not (new.layers and old.layers and old.sure):
+    if not (new.layers and old.layers and old.storeys_sure):
         return new
 
-    def untouched(storey: int) -> bool:
-        lowest = foot - storey * (foot - top - TOP_FACE) / len(old_layers)
-        highest = foot - (storey + 1) * (foot - top) / len(old_layers) - TOP_FACE
-        return not ((altered_rows >= highest) & (altered_rows <= lowest)).any()
+    votes, storeys = _votes(new), len(old.layers)
+    for storey, before in enumerate(_votes(old)[: len(votes)]):
+        lowest = foot - storey * (foot - top - TOP_FACE) / storeys
+        highest = foot - (storey + 1) * (foot - top) / storeys - TOP_FACE
+        if not ((altered_rows >= highest) & (altered_rows <= lowest)).any():
+            votes[storey] = _recalled(before, votes[storey])
+    return _with_votes(new, votes)
 
-    old_layers = old.layers
-    layers = tuple(
-        old_layers[storey] if storey < len(old_layers) and untouched(storey) else layer
-        for storey, layer in enumerate(new.layers)
+
+def only_old_doubts(new: TowerReading, old: TowerReading) -> bool:
+    """Whether all that is unclear is what further looks failed to clear up last time."""
+    if not (new.storeys_sure and new.clarity and old.storeys_sure and old.clarity):
+        return False
+    doubted = {(storey, vote[0]) for storey, vote in enumerate(_votes(old)) if vote[1] < 1}
+    doubts = {(storey, vote[0]) for storey, vote in enumerate(_votes(new)) if vote[1] < 1}
+    return bool(doubts) and doubts <= doubted
+
+
+def _votes(reading: TowerReading) -> list[Vote]:
+    layers = reading.layers or ()
+    if reading.clarity is None:
+        return [(layer, float(reading.sure)) for layer in layers]
+    return list(zip(layers, map(min, reading.clarity), strict=True))
+
+
+def _elected(votes: Sequence[Vote]) -> Vote:
+    """Views of one tower err alike, so their clarities are averaged and not added."""
+    support: defaultdict[str, float] = defaultdict(float)
+    for layer, clarity in votes:
+        support[layer] += clarity
+    winner = max(support, key=support.__getitem__)
+    return winner, max(2 * support[winner] - sum(support.values()), 0) / len(votes)
+
+
+def _recalled(before: Vote, now: Vote) -> Vote:
+    kept = min(before[1], MOST_REMEMBERED)
+    if before[0] == now[0]:
+        return now[0], max(kept, now[1])
+    return (before[0] if kept >= now[1] else now[0]), abs(kept - now[1])
+
+
+def _with_votes(reading: TowerReading, votes: Sequence[Vote]) -> TowerReading:
+    layers = tuple(layer for layer, _ in votes)
+    clear = bool(reading.clarity) and all(clarity >= 1 for _, clarity in votes)
+    return replace(
+        reading,
+        layers=layers,
+        blocks="".join(layers).count("1"),
+        clarity=tuple((c, c, c) for _, c in votes) if reading.clarity else None,
+        sure=reading.storeys_sure and clear and weakest_joint(layers)[0] >= 0,
     )
-    return replace(new, layers=layers, blocks="".join(layers).count("1"))
 
 
 def storeys_lost(before: TowerReading, now: TowerReading) -> int:

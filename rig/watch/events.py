@@ -33,6 +33,8 @@ class Roll:
     dice: tuple[RolledDie, ...]
     lifted: tuple[int, ...] = ()
     """The ids of earlier dice that have left the tray since the last roll."""
+    unwatched: bool = False
+    """They landed while the camera could not see, so they may have been entered by hand."""
 
     @property
     def values(self) -> list[int]:

@@ -49,6 +49,9 @@ class Signs:
     lurched: bool = False
     """They have just moved, and are now lost along with the tower's upper half."""
     carried: bool = False
+    missing: float = 0.0
+    """How many storeys are not to be seen."""
+    missing_s: float = math.inf
 
 
 def has_fallen(signs: Signs, felt: Felt) -> bool:
@@ -68,6 +71,23 @@ def has_fallen(signs: Signs, felt: Felt) -> bool:
     if (toppled and signs.moved) or (gone and signs.debris_at_rest >= A_BLOCK):
         return True
     return signs.debris_at_rest >= A_HEAP and (signs.lurched or signs.unveiled >= MANY_STOREYS)
+
+
+def storeys_to_prove_fall(signs: Signs, felt: Felt) -> float | None:
+    """If the reader can settle it: how many storeys it must find gone, and be sure of.
+
+    With people moving right behind the tower, the room never shows as bare.
+    """
+    if signs.moving or signs.carried or felt == Felt.NOTHING or signs.missing_s > 2 * FALL_S:
+        return None
+    too_fast = max(MANY_STOREYS, HAND_STOREYS_PER_S * signs.missing_s)
+    if signs.debris_at_rest >= A_HEAP:
+        needed = too_fast
+    elif signs.moved:
+        needed = 2 * too_fast
+    else:
+        return None
+    return needed if signs.missing >= needed else None
 
 
 class FallSigns:
@@ -131,6 +151,8 @@ class FallSigns:
             and self.rows.summit > len(bare) / 2,
             moving=travel.moving,
             carried=t - self._carried_t < FALL_S,
+            missing=self.rows.summit / STOREY,
+            missing_s=t - self.top_seen_t,
         )
 
     def fell_unseen(self, storeys_lost: int, seen: Difference, still_t: float, felt: Felt) -> bool:

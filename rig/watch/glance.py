@@ -15,6 +15,7 @@ CHANGE, FEWEST_CELLS = 0.08, 2
 NOISE_REACH = 7
 BLANK = 0.06
 """A covered or dark lens shows no edge with this much contrast."""
+DARK = 24
 FROZEN_S = 8.0
 """Compressed video of a still scene can repeat a frame for seconds on end."""
 NOISY_FROZEN_S, NOISY_FRAMES = 1.0, 25
@@ -23,7 +24,7 @@ NOISY_FROZEN_S, NOISY_FRAMES = 1.0, 25
 
 class Glance:
     def __init__(self) -> None:
-        self.blank = False
+        self.blank = self.dark = False
         self._repeating = False
         self._window: Box | None = None
         self._last: NDArray[np.uint8] | None = None
@@ -47,6 +48,7 @@ class Glance:
         if not (self._repeating and moved_window):
             self.new_t = t
         self._window, self._last = window, cells
+        self.dark = int(cells.max()) < DARK
 
         levels = np.asarray(cv2.LUT(cells, LOG_LEVELS), np.float32)
         if self._anchor is not None and not moved_window:
@@ -54,13 +56,14 @@ class Glance:
             change = levels - self._anchor
             change = np.abs(change - change.mean())
             least = min(max(CHANGE, NOISE_REACH * float(change.mean())), 2 * CHANGE)
-            if np.count_nonzero(change > least) < FEWEST_CELLS and not self.blank:
+            if np.count_nonzero(change > least) < FEWEST_CELLS:
                 self._noisy_frames += 1
-                return False
+                if not self.blank:
+                    return False
         self._anchor = levels
         edges = np.abs(cv2.blur(levels, (2, 2)) - cv2.blur(levels, (8, 8)))
         faintest = min(max(BLANK, NOISE_REACH * float(np.median(edges))), 2.5 * BLANK)
-        self.blank = bool(np.mean(edges > faintest) < 0.005)
+        self.blank = self.dark or bool(np.mean(edges > faintest) < 0.005)
         return True
 
 

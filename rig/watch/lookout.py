@@ -3,40 +3,39 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
 
 from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
 from rig.watch.aim import Aim
-from rig.watch.counts import agreed, as_event, is_news, steadied, storeys_lost
+from rig.watch.counts import as_event, is_news, storeys_lost
 from rig.watch.events import Collapse, Hands, Sight, TableEvent
-from rig.watch.fall import FALL_S, has_fallen
+from rig.watch.fall import FALL_S, MANY_STOREYS, has_fallen, storeys_to_prove_fall
 from rig.watch.glance import Glance
 from rig.watch.plate import Felt
+from rig.watch.readout import Reader, Readout
 from rig.watch.replay import Recorder, as_jpeg
 from rig.watch.vigil import NEARBY_S, SETTLE_S, Calm, Vigil
 
-Reader: TypeAlias = Callable[[Picture, Box | None], TowerReading]
-
 SILENT_S = 2.0
 """A camera that sends nothing for this long is blind, and hands it cannot see are let go."""
-CHECK_EVERY_S, PROBE_EVERY_S = 0.2, 2.0
-"""The least time between readings: of a tower that seems to fall, and of one that may be held."""
+CHECK_EVERY_S, SEARCH_EVERY_S, PROBE_EVERY_S = 0.2, 0.5, 2.0
+"""Between readings of a tower that seems to fall, is yet to be made out, or may be held."""
 
 
 class Lookout:
     def __init__(
         self, box: Box | None, read: Reader, felt_since: Callable[[float], Felt], recorder: Recorder
     ) -> None:
-        self._read, self._felt_since, self._recorder = read, felt_since, recorder
+        self._felt_since, self._recorder = felt_since, recorder
         self._aim, self._glance = Aim(box), Glance()
+        self._readout = Readout(read, self._aim)
         self._vigil: Vigil | None = None
         self._size: tuple[int, ...] = ()
         self._told: TowerReading | None = None
-        self._hands = self._obstructed = False
+        self._hands = self._obstructed = self._interrupted = self._ever_told = False
         self._owed = True
         """A reading is due, even if nothing stirs."""
-        self._frame_t = self._witness_t = self._read_t = -math.inf
+        self._frame_t = self._witness_t = -math.inf
 
     def sight(self, t: float) -> Sight:
         glance = self._glance
@@ -78,12 +77,14 @@ class Lookout:
         if self._glance.blank or self._glance.frozen(t):
             self._witness_t = min(self._witness_t, self._glance.new_t)
             return []
+        self._readout.show(picture, t, fresh)
         previous_t, self._witness_t = self._witness_t, t
+        self._interrupted |= t - previous_t > SILENT_S
         if fresh:
             return self._judge_still(picture, t)
         if vigil is None:
             # Read at once, so that a fall in the first moments has something to be measured from.
-            self._watch(picture, t, self._reading(picture, t), wary=False)
+            self._watch(picture, t, self._readout.quick(), wary=False)
             return []
 
         vigil.note(picture, t, previous_t, changed)
@@ -103,24 +104,40 @@ class Lookout:
         self._owed, self._obstructed = True, False
 
     def _judge_still(self, picture: Picture, t: float) -> list[TableEvent]:
-        reading = self._best_reading(picture, t)
+        reading = self._readout.careful(None)
         if self._told and self._told.standing and reading.standing is False and reading.sure:
             return [Collapse(t, picture=as_jpeg(picture))]
         return self._tell(picture, t, reading)
 
     def _sees_fall(self, vigil: Vigil, picture: Picture, t: float) -> bool:
-        if vigil.fallen or t - vigil.stirred_t > FALL_S or t - self._read_t < CHECK_EVERY_S:
+        if vigil.fallen or t - vigil.stirred_t > FALL_S or t - self._readout.t < CHECK_EVERY_S:
             return False
         felt = self._felt_since(t - FALL_S)
-        if not has_fallen(vigil.signs, felt):
+        if has_fallen(vigil.signs, felt):
+            # A tower slid along the table, or missing only its top block, leaves a gap as well.
+            lost = storeys_lost(vigil.reading, self._readout.quick())
+            return lost > (0 if felt == Felt.CLATTER else 1)
+        if (needed := storeys_to_prove_fall(vigil.signs, felt)) is None:
             return False
-        # A tower slid along the table, or missing only its top block, leaves a gap as well.
-        lost = storeys_lost(vigil.reading, self._reading(picture, t))
-        return lost > (0 if felt == Felt.CLATTER else 1)
+        reading = self._readout.quick()
+        vouched = reading.sure or reading.storeys_sure
+        return vouched and storeys_lost(vigil.reading, reading) >= needed
+
+    def _search(self, vigil: Vigil, picture: Picture, t: float) -> None:
+        """If the first picture had an arm in it, take a better one without waiting for calm."""
+        if t - self._readout.t < SEARCH_EVERY_S or vigil.fallen or vigil.signs.moved:
+            return
+        reading = self._readout.quick()
+        lost = storeys_lost(vigil.reading, reading)
+        if reading.standing and (lost < -1 or (reading.storeys_sure and lost <= 1)):
+            self._watch(picture, t, reading, wary=False)
 
     def _settle(self, vigil: Vigil, picture: Picture, t: float) -> list[TableEvent]:
         calm = vigil.calm(t)
         if calm is Calm.MOVING:
+            made_out = vigil.reading.storeys_sure or (self._ever_told and self.knows_tower)
+            if not made_out and vigil.moved_t == t:
+                self._search(vigil, picture, t)
             return []
         if calm is Calm.DOUBTFUL or (self._obstructed and vigil.hidden):
             return self._probe(vigil, picture, t)
@@ -133,27 +150,24 @@ class Lookout:
             if vigil.reading.sure:
                 return self._tell(picture, t, vigil.reading)
 
-        reading = self._best_reading(picture, t)
+        reading = self._readout.careful(vigil)
         trusted = reading.sure or reading.storeys_sure
+        if (vigil.hidden or vigil.fallen) and not trusted and calm is Calm.STEADY:
+            vigil.suspect_hand()
+            return []
         if vigil.flattened and not trusted:
             reading = TowerReading(standing=False)
-        if vigil.hidden and not trusted:
-            if calm is Calm.STEADY:
-                vigil.suspect_hand()
-                return []
-            if storeys_lost(vigil.reading, reading) > 1:
-                self._obstructed, self._owed, vigil.stirred = True, False, False
-                return self._say_hands(False, t)
-        if vigil.falls and not vigil.fallen:
-            reading = steadied(reading, vigil.reading, vigil.scene, vigil.seen)
+        if vigil.hidden and not trusted and storeys_lost(vigil.reading, reading) > 1:
+            self._obstructed, self._owed, vigil.stirred = True, False, False
+            return self._say_hands(False, t)
         return self._accept(vigil, picture, t, reading, wary=calm is Calm.STEADY)
 
     def _probe(self, vigil: Vigil, picture: Picture, t: float) -> list[TableEvent]:
         """While something may be a hand, let the reader settle it now and then."""
-        newly_still = self._read_t <= vigil.moved_t <= t - SETTLE_S
-        if t - self._read_t < PROBE_EVERY_S and not newly_still:
+        newly_still = self._readout.t < vigil.moved_t + SETTLE_S <= t
+        if t - self._readout.t < PROBE_EVERY_S and not newly_still:
             return []
-        reading = self._reading(picture, t)
+        reading = self._readout.quick()
         if self._obstructed and t - vigil.stirred_t > SETTLE_S:
             vigil.stirred = False
         if reading.standing and not self.knows_tower:
@@ -180,6 +194,9 @@ class Lookout:
             felt = self._felt_since(min(vigil.falls.top_seen_t, vigil.moved_t) - FALL_S)
             if vigil.falls.fell_unseen(lost, vigil.seen, vigil.moved_t, felt):
                 return [Collapse(t, picture=as_jpeg(picture))]
+            unattended = self._interrupted and felt not in (Felt.NOTHING, Felt.TREMOR)
+            if unattended and lost >= MANY_STOREYS:
+                return [Collapse(t, sure=False, picture=as_jpeg(picture))]
         return self._tell(picture, t, reading, wary)
 
     def _tell(
@@ -188,29 +205,18 @@ class Lookout:
         events: list[TableEvent] = []
         if reading.standing is not None and is_news(reading, self._told):
             events.append(replace(as_event(reading, t), picture=as_jpeg(picture)))
-            self._told = reading
+            self._told, self._ever_told = reading, True
         self._watch(picture, t, reading, wary)
         self._owed, self._obstructed = False, reading.standing is None
         return events + self._say_hands(False, t)
 
     def _watch(self, picture: Picture, t: float, reading: TowerReading, wary: bool = True) -> None:
-        aim = self._aim
+        aim, self._interrupted = self._aim, False
         if self._vigil:
             aim.follow(self._vigil.scene.shift)
         if reading.standing and reading.outline:
             aim.site = reading.outline
         self._vigil = Vigil(picture, t, reading, aim.search(picture), aim.site, wary)
-
-    def _reading(self, picture: Picture, t: float) -> TowerReading:
-        self._read_t = t
-        return self._read(picture, self._aim.box(picture))
-
-    def _best_reading(self, picture: Picture, t: float) -> TowerReading:
-        readings = [self._reading(picture, t)]
-        for box in self._aim.closer_boxes(picture, readings[0]):
-            if not readings[-1].sure:
-                readings.append(self._read(picture, box))
-        return agreed(readings)
 
     def _say_hands(self, present: bool, t: float) -> list[TableEvent]:
         if present == self._hands:

@@ -5,6 +5,7 @@ tells them apart is shape: a knock is one blow that dies away, and a fall is a h
 """
 
 import math
+import statistics
 from collections import deque
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -17,15 +18,18 @@ from rig.devices.signals import TiltSamples
 BEAT_S = 0.04
 """Samples are judged in beats this long: about the time for which one blow rings."""
 LEARN_S, MEMORY_S, TRACE_S = 1.0, 20.0, 10.0
+RELEARN_BEATS = 12
 FINEST_G = 0.002
 """No sensor is taken to be quieter than this, however few values its last bit takes."""
 TREMOR, SHOCK = 3.0, 12.0
 """In multiples of the resting table's own noise."""
 SHARP_S = 0.005
 """Blows are sought in changes over this long, to which a rocking table adds little."""
-LOUD = 0.25
-"""Within 12 dB of the episode's sharpest beat."""
-BRIEF_HAIL_BEATS, LONG_HAIL_BEATS = 5, 8
+LOUD, AUDIBLE = 0.25, 0.12
+"""Within 12 dB and 18 dB of the episode's sharpest beat."""
+DULL, BRIGHT = 0.4, 2.0
+"""Sharpness over size: a rocking table has less than the first, and landing blocks the second."""
+BRIEF_HAIL_S, LONG_HAIL_S = 4.5 * BEAT_S, 7.5 * BEAT_S
 FRESH_BLOW, HAIL_BLOWS = 1.3, 3
 QUIET_S, LONGEST_S = 0.3, 3.0
 SILENT_S = 1.0
@@ -53,22 +57,29 @@ class Episode:
     last: float
     peak: float = 0.0
     sharpness: list[float] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+    """Beats grow longer when a bad line loses samples."""
     clatter: bool = False
 
     def is_hail(self) -> bool:
         """A short tower lands all but at once, so a hard episode need only fail to die away."""
-        beats = np.array([0.0, *self.sharpness])
-        loud = beats[1:] >= LOUD * beats.max()
-        rises = (beats[1:] / beats[:-1].clip(1))[loud]
-        if self.peak >= 2 * SHOCK and len(rises) >= BRIEF_HAIL_BEATS and rises[2:].max() >= 1:
+        beats, seconds = np.array([0.0, *self.sharpness]), np.array(self.seconds)
+        if self.peak < SHOCK or beats.max() < DULL * self.peak:
+            return False
+        hard_wood = self.peak >= 4 * SHOCK and beats.max() >= BRIGHT * self.peak
+        if hard_wood and seconds[beats[1:] >= AUDIBLE * beats.max()].sum() >= BRIEF_HAIL_S:
             return True
-        lasting = len(rises) >= LONG_HAIL_BEATS and (rises > FRESH_BLOW).sum() >= HAIL_BLOWS
-        return bool(self.peak >= SHOCK and lasting)
+        loud = beats[1:] >= LOUD * beats.max()
+        loud_s, rises = seconds[loud].sum(), (beats[1:] / beats[:-1].clip(1))[loud]
+        if self.peak >= 2 * SHOCK and loud_s >= BRIEF_HAIL_S and (rises[2:] >= 1).any():
+            return True
+        return bool(loud_s >= LONG_HAIL_S and (rises > FRESH_BLOW).sum() >= HAIL_BLOWS)
 
 
 class Plate:
     def __init__(self) -> None:
-        self._pending: list[tuple[float, NDArray[np.float64]]] = []
+        self._pending_t: list[float] = []
+        self._pending_g: NDArray[np.float64] = np.zeros((0, 3))
         self._spreads: deque[float] = deque(maxlen=round(MEMORY_S / BEAT_S))
         self._means: deque[NDArray[np.float64]] = deque(maxlen=round(LEARN_S / BEAT_S))
         self._trace: deque[float] = deque(maxlen=round(TRACE_S / BEAT_S))
@@ -78,7 +89,7 @@ class Plate:
         self._episode: Episode | None = None
         self._felt_t = dict.fromkeys(Felt, -math.inf)
         self._beats = 0
-        self._previous = np.zeros((0, 3))
+        self._previous = self._pending_t, self._pending_g
 
     @property
     def level(self) -> float | None:
@@ -99,47 +110,54 @@ class Plate:
         return max((kind for kind in Felt if self._felt_t[kind] >= since), default=Felt.NOTHING)
 
     def feel(self, samples: TiltSamples) -> list[Jolt]:
-        jolts = []
         # A sensor that has lost power reads zero on every axis.
         usable = np.isfinite(samples.g).all(axis=1) & samples.g.any(axis=1)
-        for t, g in zip(samples.t[usable].tolist(), samples.g[usable], strict=True):
-            if self._pending and abs(t - self._pending[-1][0]) > SILENT_S:
+        times = self._pending_t + samples.t[usable].tolist()
+        g = np.concatenate([self._pending_g, samples.g[usable]])
+        jolts, first = [], 0
+        for last in range(max(len(self._pending_t), 1), len(times)):
+            seconds = times[last] - times[first]
+            if abs(times[last] - times[last - 1]) > SILENT_S:
                 self._relearn()
-            self._pending.append((t, g))
-            if t - self._pending[0][0] >= BEAT_S - 1e-6 and len(self._pending) > 2:
-                *beat, latest = self._pending
-                self._pending = [latest]
-                jolts += self._beat(t, np.array([sample for _, sample in beat]))
+                first = last
+            elif seconds >= BEAT_S - 1e-6 and last - first > 1:
+                jolts += self._beat(times[first : last + 1], g[first:last])
+                first = last
+        self._pending_t, self._pending_g = times[first:], g[first:]
         return jolts
 
     def _relearn(self) -> None:
         """After a break the sensor may lie at another angle, and that step is no blow."""
-        self._pending, self._episode, self._rest = [], None, None
+        self._episode = self._rest = None
         self._means.clear()
 
-    def _beat(self, t: float, g: NDArray[np.float64]) -> list[Jolt]:
-        mean = g.mean(axis=0)
-        run, self._previous = np.concatenate([self._previous, g]), g
+    def _beat(self, times: list[float], g: NDArray[np.float64]) -> list[Jolt]:
+        """`times` has one more than `g`: the first of the next beat."""
+        t = times[-1]
+        mean = g.sum(axis=0) / len(g)
+        previous, self._previous = self._previous, (times[:-1], g)
         self._means.append(mean)
-        self._spreads.append(math.sqrt(((g - mean) ** 2).sum() / (len(g) - 1)))
+        self._spreads.append(_rms(g - mean) * math.sqrt(len(g) / (len(g) - 1)))
         self._beats += 1
-        if len(self._means) == self._means.maxlen and (self._rest is None or self._beats % 5 == 0):
+        due = self._rest is None or self._beats % RELEARN_BEATS == 0
+        if due and len(self._means) == self._means.maxlen:
             # Medians, so that whatever happens while it learns is not taken for rest.
-            self._noise = max(FINEST_G, float(np.median(self._spreads)))
+            self._noise = max(FINEST_G, statistics.median(self._spreads))
             self._rest = np.median(self._means, axis=0)
             if self._first_rest is None:
                 self._first_rest = self._rest
         if self._rest is None:
             return []
         self._trace.append(_rms(g - self._rest))
-        # Against the last few beats, so that a plate left at a new angle is soon quiet again.
-        recent = np.mean([self._means[-back] for back in (1, 2, 3)], axis=0)
-        step = max(1, round(SHARP_S * len(g) / BEAT_S))
-        jerks = (run[2 * step :] - 2 * run[step:-step] + run[: -2 * step])[-len(g) :]
-        return self._judge(t, _rms(g - recent) / self._noise, _rms(jerks) / self._noise)
-
-    def _judge(self, t: float, size: float, sharpness: float) -> list[Jolt]:
         self._felt_t[Felt.NOTHING] = t
+        # Against the last few beats, so that a plate left at a new angle is soon quiet again.
+        size = _rms(g - (mean + self._means[-2] + self._means[-3]) / 3) / self._noise
+        if size < TREMOR and self._episode is None:
+            return []
+        jerks = _jerks(np.array(previous[0] + times[:-1]), np.vstack([previous[1], g]))[-len(g) :]
+        return self._judge(t, t - times[0], size, _rms(jerks) / self._noise)
+
+    def _judge(self, t: float, seconds: float, size: float, sharpness: float) -> list[Jolt]:
         if size >= SHOCK:
             self._felt_t[Felt.SHOCK] = t
         if size >= TREMOR:
@@ -149,6 +167,7 @@ class Plate:
         if (episode := self._episode) is None:
             return []
         episode.sharpness.append(sharpness)
+        episode.seconds.append(seconds)
         episode.peak = max(episode.peak, size)
         jolts = []
         if not episode.clatter and episode.is_hail():
@@ -164,5 +183,13 @@ class Plate:
         return jolts
 
 
+def _jerks(t: NDArray[np.float64], g: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Second differences, less those across lost samples, where any slow sway shows as a step."""
+    period = max(float(np.median(np.diff(t))), 1e-4)
+    step = max(1, min(round(SHARP_S / period), (len(g) - 1) // 2))
+    unbroken = t[2 * step :] - t[: -2 * step] < 3.5 * step * period
+    return np.asarray((g[2 * step :] - 2 * g[step:-step] + g[: -2 * step])[unbroken])
+
+
 def _rms(vectors: NDArray[np.float64]) -> float:
-    return math.sqrt((vectors**2).sum() / len(vectors))
+    return math.sqrt(np.vdot(vectors, vectors) / max(len(vectors), 1))

@@ -36,6 +36,7 @@ OTHER_HUE, OTHER_SHADE = 0.07, 0.4
 """A shadow keeps the hue, and seldom takes more than a third of the light."""
 WORST_GRAIN, GRAIN_REACH = 2.0, 3.0
 """The median noise in grey levels that is believed, and how far beyond it noise reaches."""
+FAINTEST_BAND, DEEPEST_BAND = 0.015, 0.3
 HUE_STEP, HUE_STEPS = 0.05, 64
 
 
@@ -115,6 +116,8 @@ def compare(view: View, earlier: View) -> Difference:
     light = np.median(shift[1::3, 1::3][witnesses[1::3, 1::3]], axis=0)
     shift = np.asarray(cv2.transform(shift, np.column_stack([np.eye(3), -light])), np.float32)
     shade = view.shade - earlier.shade - float(light.mean())
+    if (bands := _bands(shade, likeness > ALIKE)) is not None:
+        shade, shift = shade - bands, shift - bands[..., None]
     hue = largest_channel(np.abs(np.asarray(cv2.transform(shift, np.eye(3) - 1 / 3), np.float32)))
     dimmest = np.exp(-largest_channel(-np.minimum(view.colour, earlier.colour)))
     grain = min(float(np.median((hue * dimmest)[1::3, 1::3])), WORST_GRAIN)
@@ -124,6 +127,22 @@ def compare(view: View, earlier: View) -> Difference:
     changed = (unlike | tinted | (np.abs(shade) > OTHER_SHADE)) & view.inside
     colour = earlier.colour + shift
     return Difference(view, same, patterned & unlike, tinted, opened(changed), colour, noise)
+
+
+def _bands(shade: Field, alike: Mask) -> Field | None:
+    """The stripes that a flickering lamp lays across a rolling shutter, either way up."""
+    weights = (alike & (np.abs(shade) < DEEPEST_BAND)).astype(np.float32)
+    weighted, found = shade * weights, []
+    for axis in (0, 1):
+        count, total, squares = (
+            field.sum(axis, keepdims=True) for field in (weights, weighted, weighted * shade)
+        )
+        mean = total / (count + 1)
+        # A shadow darkens only part of a line, and then most of its change is not the mean.
+        even = mean * total > 0.7 * squares
+        found.append(np.asarray(mean * even, np.float32))
+    bands = max(found, key=lambda bands: float(np.abs(bands).mean()))
+    return bands if np.mean(np.abs(bands) > FAINTEST_BAND) > 0.4 else None
 
 
 def _hue_bins(colour: Field) -> NDArray[np.intp]:

@@ -6,8 +6,9 @@ from rig.devices.signals import TiltSamples
 from rig.picture import Box, Picture
 from rig.vision.tower import read_tower
 from rig.watch.events import Bump, Collapse, Sight, TableEvent
-from rig.watch.lookout import Lookout, Reader
+from rig.watch.lookout import Lookout
 from rig.watch.plate import Felt, Jolt, Plate
+from rig.watch.readout import Reader
 from rig.watch.replay import Recorder
 from rig.watch.switch import Switch
 

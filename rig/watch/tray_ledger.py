@@ -1,6 +1,7 @@
 """The dice that are known to lie in the tray, and what a new reading adds to them."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +9,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rig.vision.readings import Die
-from rig.watch.tray_motion import Image, TrayMotion
-from rig.watch.tray_pairing import apart, cost, pair
+from rig.watch.tray_motion import TrayMotion
+from rig.watch.tray_pairing import Pairing, apart, cost, pair
+from rig.watch.tray_views import Image
 
 SAME_SPOT = 0.2
 """In die widths."""
 
 REMEMBERED = 40
+
+THROWN_S = 0.25
+"""A die that tumbles for this long did more than tip over."""
 
 
 @dataclass(eq=False)
@@ -58,6 +63,11 @@ class Ledger:
         lifted, self._lifted = tuple(self._lifted), []
         return lifted
 
+    def follow_camera(self, movement: Image) -> None:
+        for known in [*self._known, *self._gone]:
+            x, y = (movement @ (known.die.x, known.die.y, 1)).tolist()
+            known.die = replace(known.die, x=x, y=y)
+
     def follow_hand(self, motion: TrayMotion) -> None:
         for known in self._known:
             if known.handled or motion.covers(known.die):
@@ -66,13 +76,9 @@ class Ledger:
     def compare(self, seen: Sequence[Die], motion: TrayMotion, *, final: bool) -> Findings:
         """Unless this is `final`, a hand is in view, and what it may yet explain is left open."""
         moved, absent, others = self._in_place(seen, motion)
-        tumbled = [motion.tumbled(die) for die in others]
-        costs = [
-            cost(known.die, die, handled=known.handled, tumbled=rolled)
-            for known in absent
-            for die, rolled in zip(others, tumbled, strict=True)
-        ]
-        pairing = pair(np.reshape(costs, (len(absent), len(others))), [d.value for d in others])
+        tumbles = [motion.tumble_s(die) for die in others]
+        tumbled = [seconds > 0 for seconds in tumbles]
+        pairing, unexplained = _pair(absent, others, tumbles)
         # A die that is under a hand may be there yet, so no other is taken for it.
         hidden = [known for known in absent if motion.covers(known.die)]
         pairs = [(absent[row], others[index]) for row, index in pairing.seen_as.items()]
@@ -85,7 +91,7 @@ class Ledger:
             if index in pairing.seen_as.values():
                 continue
             if not tumbled[index] and motion.unchanged(die):
-                overlooked.append(die)
+                overlooked += [die] if final else []
             elif not final and (held or (missing and not tumbled[index])):
                 continue
             elif index in pairing.rivals:
@@ -94,7 +100,7 @@ class Ledger:
                 )
                 new.append(replace(die, sure=False, likely=tuple(likely)))
             else:
-                new.append(replace(die, sure=die.sure and not held))
+                new.append(replace(die, sure=die.sure and not (held or unexplained)))
         gone = [known for known in missing if known not in hidden and (final or new)]
         return Findings(moved, gone, overlooked, new)
 
@@ -125,7 +131,7 @@ class Ledger:
             same = here is not None and here.value == known.die.value
             if known in self._gone:
                 # It was only hidden, by something that was not taken for a hand.
-                same = same and alike and not motion.tumbled(known.die)
+                same = same and alike and not motion.tumble_s(known.die)
             if here is not None and same:
                 stayed.append((known, here))
                 others.remove(here)
@@ -134,3 +140,32 @@ class Ledger:
                 missed = alike and all(apart(known.die, die) > 0.6 for die in others)
                 absent += [] if missed else [known]
         return stayed, absent, others
+
+
+def _pair(absent: list[KnownDie], seen: list[Die], tumbles: list[float]) -> tuple[Pairing, bool]:
+    """Which die is which, and whether dice were rolled with no hand seen to pick them up."""
+    values = [die.value for die in seen]
+    costs = np.zeros((len(absent), len(seen)))
+    for row, index in np.ndindex(*costs.shape):
+        was, tumbled = absent[row], tumbles[index] > 0
+        costs[row, index] = cost(was.die, seen[index], handled=was.handled, tumbled=tumbled)
+    pairing = pair(costs, values)
+
+    # When most of a handful was thrown again, so was the one that landed as it lay before.
+    handled = [row for row, known in enumerate(absent) if known.handled]
+    lifted = [row for row in handled if row not in pairing.seen_as]
+    if len(lifted) > len(handled) / 2:
+        costs[np.ix_(handled, np.flatnonzero(tumbles))] = math.inf
+        pairing = pair(costs, values)
+
+    # It takes a new die to knock an old one far and over.
+    unexplained = len(pairing.seen_as) == len(seen) and any(
+        tumbles[index] >= THROWN_S
+        and absent[row].die.value != values[index]
+        and apart(absent[row].die, seen[index]) > 1
+        for row, index in pairing.seen_as.items()
+    )
+    if unexplained:
+        costs[:, np.flatnonzero(tumbles)] = math.inf
+        pairing = pair(costs, values)
+    return pairing, unexplained

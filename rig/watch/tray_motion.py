@@ -1,54 +1,60 @@
 """What moves in the tray, told from small copies of the frames and without any recognition.
 
-Whatever differs from the settled tray, is large and reaches in from the picture's edge is a hand
-(or its shadow). Whatever moves clear of hands is a tumbling die.
+Whatever differs from the settled tray, and is bulky or reaches in from the picture's edge, is a
+hand (or its shadow). Whatever moves clear of hands is a tumbling die.
 """
 
 import math
 from collections import deque
-from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from rig.picture import Picture
 from rig.vision.readings import Die
+from rig.watch.tray_views import (
+    FIXED_SLACK,
+    HAND_HELD_SLACK,
+    Comparer,
+    Image,
+    contrast,
+    square,
+    sway,
+    swayed,
+    thumbnail,
+)
 
-Image: TypeAlias = NDArray[Any]
-
-LONGEST_SIDE = 400
 USUAL_DIE = 0.05
 """A die's width as a share of the picture's, until one has been seen."""
 
-LEAST_CHANGE, NOISE_REACH, LEAST_RATIO = 9, 4, 0.07
-"""A pixel has changed if it passes all three: in levels, in medians, and against its brightness."""
-
 LEAST_MOVER, LEAST_HAND = 0.04, 4
 """Areas, in die faces."""
+PALM, TREMOR, TUMBLE_REACH = 2.5, 0.25, 2.5
+"""In die widths: thicker than a clump of dice, a hand-held camera's step, a tumble's last turns."""
 
-STEADY_GAIN = 0.02
-DARK = 24
-SAME_LOOK = 0.8
-TUMBLE_REACH = 2.5
-"""In die widths from where the die stops."""
+GHOST = 2.0
+"""An outline this much sharper in the settled tray is of something that has gone."""
+SAME_LOOK, VERY_SAME_LOOK = 0.8, 0.95
+SWAY_S = 0.5
+"""How often the camera is checked for movement, and how long it is followed once it has moved."""
+LONG_AGO = -1e9
 
 
 class TrayMotion:
     def __init__(self, picture: Picture, t: float) -> None:
         self.shape = picture.shape
-        self._now = _thumbnail(picture)
-        self._scale = self._now.shape[1] / picture.shape[1]
-        self._die_width = USUAL_DIE * max(self._now.shape)
-        self._settled = self._settled_before = self._now
-        self._hand: Image = np.zeros(self._now.shape[:2], np.uint8)
-        self._changed_t = np.full(self._now.shape[:2], -math.inf)
+        self.view = self._settled = thumbnail(picture)
+        self._scale = self.view.shape[1] / picture.shape[1]
+        self._die_width = USUAL_DIE * max(self.view.shape)
+        self._hand: Image = np.zeros(self.view.shape[:2], np.uint8)
+        self._changed_t: Image = np.full(self.view.shape[:2], LONG_AGO)
         self._tumbles: deque[tuple[float, float, float]] = deque(maxlen=2000)
+        self._past: deque[tuple[float, Image]] = deque(maxlen=8)
+        self._swayed_t = self._checked_t = -math.inf
+        self._comparer = Comparer()
         self.moved_t, self.tumbled_t = t, -math.inf
-
-    @property
-    def dark(self) -> bool:
-        return int(self._now.max()) < DARK
+        self.movement: Image | None = None
+        """The camera's, in the last frame: an affine map of the picture's pixels."""
 
     @property
     def hand_in_view(self) -> bool:
@@ -56,8 +62,9 @@ class TrayMotion:
 
     def see(self, picture: Picture, t: float) -> bool:
         """Whether anything has moved since the last frame."""
-        before, self._now = self._now, _thumbnail(picture)
-        moving = _changes(before, self._now)
+        before, self.view = self.view, thumbnail(picture)
+        moving = self._moving_since(before, t)
+        self._past.append((t, self.view))
         least = max(LEAST_MOVER * self._die_width**2, 3)
         if cv2.countNonZero(moving) < least or not (movers := self._blobs(moving, least)):
             return False
@@ -65,8 +72,10 @@ class TrayMotion:
         self._changed_t[moving > 0] = t
         # Where the hand was a frame ago, its leaving shows as motion too.
         wake, self._hand = self._hand, self._find_hand()
-        reach = 2 * round(self._die_width / 2) + 1
-        beside_hand = cv2.dilate(self._hand | wake, np.ones((reach, reach), np.uint8))
+        beside_hand = cv2.dilate(self._hand | wake, square(self._die_width))
+        # What has only begun to come into view is too small yet to be known for a hand.
+        rim = max(round(self._die_width / 2), 1)
+        beside_hand[:rim] = beside_hand[-rim:] = beside_hand[:, :rim] = beside_hand[:, -rim:] = 1
         for x, y in movers:
             if not beside_hand[round(y), round(x)]:
                 self.tumbled_t = t
@@ -75,12 +84,7 @@ class TrayMotion:
 
     def settle(self) -> None:
         """Take the present view for the tray at rest, whatever is in it."""
-        if self.hand_in_view:
-            # It may be a hand after all, and then the earlier view will come back.
-            self._settled_before = self._settled
-        elif self._settled_before is self._settled:
-            self._settled_before = self._now
-        self._settled = self._now
+        self._settled = self.view
         self._hand = np.zeros_like(self._hand)
         self.forget_tumbles()
 
@@ -98,28 +102,77 @@ class TrayMotion:
         """Whether the die may be lying in a hand."""
         return bool(self._hand[self._around(die, 1.2)].mean() > 0.7)
 
-    def tumbled(self, die: Die) -> bool:
-        """Whether something moved freely, for more than one frame, near where this die lies."""
+    def tumble_s(self, die: Die) -> float:
+        """From the first to the last free movement near where this die lies."""
         place, reach = (die.x * self._scale, die.y * self._scale), die.width * self._scale
-        frames = {t for t, *at in self._tumbles if math.dist(at, place) < TUMBLE_REACH * reach}
-        return len(frames) > 1
+        times = [t for t, *at in self._tumbles if math.dist(at, place) < TUMBLE_REACH * reach]
+        return times[-1] - times[0] if times else 0.0
 
-    def still_since(self, die: Die) -> float:
-        return float(np.quantile(self._changed_t[self._around(die, 0.6)], 0.9, method="lower"))
+    def rested_since(self, die: Die, since: float) -> bool:
+        """The shadow of a hand that comes to snatch the die is no movement of the die's."""
+        if np.quantile(self._changed_t[self._around(die, 0.6)], 0.9, method="lower") <= since:
+            return True
+        earlier = [view for t, view in self._past if t <= since]
+        return bool(earlier) and self.lay_in(earlier[-1], die)
+
+    def lay_in(self, earlier: Image, die: Die) -> bool:
+        """Whether an earlier view shows the die just as it lies now."""
+        around = self._around(die, 0.45)
+        likeness = np.vdot(_pattern(earlier[around]), _pattern(self.view[around]))
+        return float(likeness) > VERY_SAME_LOOK
 
     def look(self, die: Die) -> Image:
         """The die's place as it looks now, in a form that no even change of light alters."""
-        patch = self._now[self._around(die, 0.75)].astype(np.float32)
-        patch -= patch.mean((0, 1))
-        return np.asarray(patch / (np.linalg.norm(patch) + 1))
+        side = max(round(1.5 * die.width * self._scale), 4)
+        centre = (die.x + 0.5) * self._scale - 0.5, (die.y + 0.5) * self._scale - 0.5
+        return _pattern(cv2.getRectSubPix(self.view, (side, side), centre))
 
     def looks_like(self, die: Die, look: Image) -> bool:
         return float(np.vdot(self.look(die), look)) > SAME_LOOK
 
     def unchanged(self, die: Die) -> bool:
         """Whether the die's place is as it was when the tray last settled."""
-        around = self._around(die, 0.6)
-        return bool(_changes(self._settled, self._now)[around].mean() < 0.08)
+        return bool(self._foreign()[self._around(die, 0.6)].mean() < 0.08)
+
+    def _moving_since(self, before: Image, t: float) -> Image:
+        self.movement, following = None, t - self._swayed_t < SWAY_S
+        self._comparer.slack = HAND_HELD_SLACK if following else FIXED_SLACK
+        moving = self._comparer.changes(before, self.view, learn=not following)
+        _, _, width, height = cv2.boundingRect(moving)
+        due = (width and t - self._checked_t > SWAY_S) or width * height > moving.size / 2
+        if not (following or due):
+            return moving
+        self._checked_t = t
+        movement = sway(before, self.view, self._hand, TREMOR * self._die_width)
+        if movement is None:
+            return moving
+        steadied = self._comparer.changes(
+            swayed(before, movement, self.view), self.view, learn=following
+        )
+        if cv2.countNonZero(steadied) > cv2.countNonZero(moving) * (1.1 if following else 0.7):
+            return moving
+        self._follow(movement)
+        self._swayed_t = t
+        return steadied
+
+    def _follow(self, movement: Image) -> None:
+        """Move all that is remembered along with the camera."""
+        self.movement = movement / [1, 1, self._scale]
+        self._past.clear()
+        self._hand = swayed(self._hand, movement, self._hand, blend=False)
+        self._changed_t = swayed(self._changed_t, movement, self._changed_t, blend=False)
+        (a, b, c), (d, e, f) = movement.tolist()
+        moved = [(t, a * x + b * y + c, d * x + e * y + f) for t, x, y in self._tumbles]
+        self._tumbles = deque(moved, self._tumbles.maxlen)
+        self._settled = swayed(self._settled, movement, self._settled)
+        # Each such move blurs it a little, so what is unchanged is taken afresh.
+        self._absorb(1 - cv2.dilate(self._foreign(), square(self._die_width / 2)))
+
+    def _foreign(self) -> Image:
+        return self._comparer.changes(self._settled, self.view)
+
+    def _absorb(self, where: Image) -> None:
+        self._settled = cv2.copyTo(self.view, where, self._settled.copy())
 
     def _around(self, die: Die, widths: float) -> tuple[slice, slice]:
         reach = max(round(die.width * self._scale * widths), 2)
@@ -129,48 +182,39 @@ class TrayMotion:
         return slice(max(y - reach, 0), y + reach + 1), slice(max(x - reach, 0), x + reach + 1)
 
     def _joined(self, mask: Image) -> Image:
-        gap = 2 * round(self._die_width / 4) + 1
-        return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((gap, gap), np.uint8))
+        return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square(self._die_width / 2))
 
     def _blobs(self, mask: Image, least: float) -> list[tuple[float, float]]:
         _, _, stats, centres = cv2.connectedComponentsWithStats(self._joined(mask))
         return [(x, y) for x, y in centres[1:][stats[1:, cv2.CC_STAT_AREA] >= least].tolist()]
 
     def _find_hand(self) -> Image:
-        foreign = _changes(self._settled, self._now)
-        if self._settled_before is not self._settled:
-            earlier = _changes(self._settled_before, self._now)
-            if cv2.countNonZero(earlier) < cv2.countNonZero(foreign) / 2:
-                foreign, self._settled = earlier, self._settled_before
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(self._joined(foreign))
-        is_hand = np.zeros(len(stats), np.uint8)
-        is_hand[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = 1
-        is_hand[stats[:, cv2.CC_STAT_AREA] < LEAST_HAND * self._die_width**2] = 0
-        is_hand[0] = 0
-        return np.asarray(is_hand[labels])
+        foreign = self._joined(self._foreign())
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(foreign)
+        # A sleeve may match the table, and leave its hand afloat.
+        telling = cv2.erode(foreign, square(PALM * self._die_width))
+        telling[:2] = telling[-2:] = telling[:, :2] = telling[:, -2:] = 1
+        hand = np.zeros_like(foreign)
+        large = stats[1:, cv2.CC_STAT_AREA] >= LEAST_HAND * self._die_width**2
+        for label in np.flatnonzero(large) + 1:
+            blob = (labels == label).view(np.uint8)
+            if not (blob & telling).any():
+                continue
+            if self._is_ghost(blob):
+                self._absorb(cv2.dilate(blob, square(4)))
+                self._hand |= blob
+            else:
+                hand |= blob
+        return hand
+
+    def _is_ghost(self, blob: Image) -> bool:
+        """A hand that was there when the tray settled leaves a difference in its own shape."""
+        outline = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, square(4))
+        then, now = (sum(cv2.mean(contrast(view), outline)) for view in (self._settled, self.view))
+        return then > GHOST * now
 
 
-def _thumbnail(picture: Picture) -> Image:
-    small: Image = picture
-    while max(small.shape) > LONGEST_SIDE and min(small.shape[:2]) > 1:
-        even = small[: small.shape[0] & ~1, : small.shape[1] & ~1]
-        small = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.blur(small, (3, 3))
-
-
-def _changes(before: Image, after: Image) -> Image:
-    """1 where two views differ by more than noise, flicker or a change of exposure explains."""
-    was, now = (view[::12, ::12].reshape(-1, 3).astype(np.float32) + 2 for view in (before, after))
-    middle = len(was) // 2
-    gain = np.partition(now / was, middle, axis=0)[middle]
-    noise = float(np.partition(np.abs(now - was * gain).max(1), middle)[middle])
-    expected = before
-    if np.abs(gain - 1).max() > STEADY_GAIN:
-        expected = cv2.transform(before, np.column_stack([np.diag(gain), 2 * gain - 2]))
-    # Capped, since the median is no measure of noise while a hand fills the view.
-    floor = min(max(LEAST_CHANGE, NOISE_REACH * noise), 3 * LEAST_CHANGE)
-    difference = cv2.absdiff(expected, after)
-    _, difference = cv2.threshold(difference, floor, 0, cv2.THRESH_TOZERO)
-    least = cv2.convertScaleAbs(cv2.max(expected, after), alpha=LEAST_RATIO)
-    changed = cv2.cvtColor(cv2.compare(difference, least, cv2.CMP_GT), cv2.COLOR_BGR2GRAY)
-    return (changed > 0).view(np.uint8)
+def _pattern(pixels: Image) -> Image:
+    patch = pixels.astype(np.float32)
+    patch -= patch.mean((0, 1))
+    return np.asarray(patch / (np.linalg.norm(patch) + 1))

@@ -185,11 +185,13 @@ class Vigil:
             scene, seen = self.scene, self.seen
             table = _lowest_row(self._site) - round(1.5 * WIDTH)
             if not self._shortened:
-                self._patience = HELD_S * ((self._suspicious and self.hidden) or hand_at(scene, seen))
+                held = (self._suspicious and self.hidden) or hand_at(scene, seen)
+                self._patience = HELD_S * held
             elif hand_among_blocks(scene, seen, self._site, above=table):
                 self._patience = HELD_S
             else:
-                self._patience = LITTER_S * hand_among_blocks(scene, seen, self._site, above=None)
+                littered = self._suspicious or hand_among_blocks(scene, seen, self._site, None)
+                self._patience = LITTER_S * littered
         return self._patience
 
 

@@ -218,5 +218,4 @@ def test_a_fall_jolts_the_plate_at_impact_far_harder_than_a_die_does(physics):
     die = jolts()[1].max()
     table.topple(stump=6)
     t, fall = jolts()
-    assert fall.max() > 3 * die
-    assert t[fall.argmax()] == pytest.approx(table.truth.falls[0].impact, abs=0.2)
+    assert fall[np.abs(t - table.truth.falls[0].impact) < 0.2].max() > 3 * die

@@ -77,10 +77,10 @@ class Night:
         choice = [answer["label"] for answer in question["answers"]].index(label)
         self.act(actions.Answer, question=question["id"], choice=choice)
 
-    def roll(self, *values, sure=True, colour=None, lifted=()):
+    def roll(self, *values, sure=True, colour=None, lifted=(), unwatched=False):
         """Returns the last die's id."""
         dice = tuple(RolledDie(next(self._ids), v, sure, (v,), colour, b"jpeg") for v in values)
-        self.table.observe(Roll(self.now, dice, tuple(lifted)))
+        self.table.observe(Roll(self.now, dice, tuple(lifted), unwatched))
         return dice[-1].id
 
     def see(self, blocks, storeys, sure=True):

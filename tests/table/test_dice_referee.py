@@ -169,3 +169,12 @@ def test_paused_sensors_record_nothing(night):
     night.collapse()
     night.act(actions.Pause, paused=False)
     assert (night.dice, night.offers, night.outcome) == ([], [], None)
+
+
+def test_dice_that_landed_while_the_camera_was_away_are_only_offered(night):
+    night.start()
+    night.scene("horizontal")
+    night.roll(2, unwatched=True)
+    assert night.dice == []
+    use_offer(night)
+    assert night.dice == [2]

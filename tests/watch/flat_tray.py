@@ -13,6 +13,8 @@ WIDTH = 20
 WHITE, RED = (235, 235, 235), (200, 30, 30)
 AWAY = (-60, 120)
 FELT = np.full((240, 320, 3), (50, 100, 40), np.uint8)
+SQUARES = np.random.default_rng(0).integers(0, 60, (12, 16, 1), np.uint8)
+CLOTH = FELT + SQUARES.repeat(20, 0).repeat(20, 1)
 NOISE = np.random.default_rng(0).integers(0, 5, (7, *FELT.shape), np.uint8)
 
 
@@ -26,9 +28,10 @@ class Cube:
 
 
 class FlatTray:
-    def __init__(self, *lying, fps=15):
-        self.dice, self.fps = list(lying), fps
-        self.hand, self.light = AWAY, 1.0
+    def __init__(self, *lying, fps=15, hand=AWAY, lens=None, sway=0):
+        """`lens` may alter or drop each picture, and the camera wanders by `sway` pixels."""
+        self.dice, self.fps, self.lens, self.sway = list(lying), fps, lens, sway
+        self.hand, self.light = hand, 1.0
         self.t, self.reads, self.rolls = 0.0, 0, []
         self.watcher = TrayWatcher(read=self.read)
         self.wait(0.3)
@@ -37,8 +40,12 @@ class FlatTray:
     def values(self):
         return [sorted(roll.values) for roll in self.rolls]
 
+    @property
+    def aim(self):
+        return self.sway * np.sin(np.array([4.1, 2.9]) * self.t)
+
     def picture(self):
-        picture = FELT.copy()
+        picture = (CLOTH if self.sway else FELT).copy()
         for cube in self.dice:
             x, y = map(round, cube.at)
             cv2.rectangle(picture, (x - 10, y - 10), (x + 10, y + 10), cube.colour[::-1], -1)
@@ -46,6 +53,9 @@ class FlatTray:
                 cv2.circle(picture, (x + 6 * across, y + 6 * down), 2, (0, 0, 0), -1)
         x, y = map(round, self.hand)
         cv2.line(picture, (x - 400, y), (x, y), (120, 150, 210), 60)
+        if self.sway:
+            shift = np.column_stack([np.eye(2), self.aim])
+            picture = cv2.warpAffine(picture, shift, (320, 240), borderMode=cv2.BORDER_REFLECT)
         lit = cv2.convertScaleAbs(picture, alpha=self.light)
         return cv2.add(lit, NOISE[round(self.t * self.fps) % len(NOISE)])
 
@@ -62,7 +72,9 @@ class FlatTray:
             for cube, source, target in paths:
                 cube.at = tuple(source + (target - source) * share)
             self.t += 1 / self.fps
-            self.rolls += self.watcher.see(self.picture(), self.t)
+            picture = self.lens(self.picture(), self.t) if self.lens else self.picture()
+            if picture is not None:
+                self.rolls += self.watcher.see(picture, self.t)
 
     def throw(self, *cubes, hitting=None, hand=None, then=0.6):
         paths = {cube: cube.at for cube in cubes} | (hitting or {})
@@ -83,7 +95,9 @@ class FlatTray:
         self.reads += 1
         x, y = self.hand
         dice = tuple(
-            Die(cube.value, *cube.at, WIDTH, cube.colour, 1.0, cube.sure, (cube.value,))
+            Die(
+                cube.value, *(cube.at + self.aim), WIDTH, cube.colour, 1.0, cube.sure, (cube.value,)
+            )
             for cube in self.dice
             if cube.recognised and (cube.at[0] > x + 30 or abs(cube.at[1] - y) > 30)
         )

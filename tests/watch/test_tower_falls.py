@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from rig.vision.readings import TowerReading
 from rig.watch.events import Bump, Collapse, Replay
 from rig.watch.replay import AFTER_S, BEFORE_S
 from tests.watch.watched_table import WatchedTable, only, story
@@ -95,6 +96,42 @@ def test_a_camera_that_freezes_just_before_a_fall_does_not_vouch_for_the_tower()
     table.wait(2)
     table.table.tower_camera.fail("frozen")
     assert story(table.topple()) == ["fall?"]
+
+
+def test_a_tower_that_is_down_when_the_only_sensor_comes_back_is_asked_about():
+    table = WatchedTable()
+    table.table.tower_camera.fail("unplugged")
+    assert story(table.topple() + table.wait(6)) == []
+    table.table.tower_camera.mend()
+    assert story(table.wait(1)) == ["hands", "fall?", "down", "away"]
+
+
+def test_a_fall_is_seen_before_a_crowd_that_never_keeps_still():
+    table = WatchedTable(2)
+    rng, (_, _, _, foot) = np.random.default_rng(0), table.outline
+
+    def with_crowd(picture, t):
+        crowd = cv2.resize(rng.integers(0, 150, (12, 7, 3), np.uint8), picture.shape[1::-1])
+        behind = table.table.tower_camera._painter._nearness == 0
+        behind[foot - 70 :] = False
+        return np.where(behind[..., None], crowd, picture)
+
+    table.lens = with_crowd
+    assert not only(Collapse, table.reach_past_tower())
+    (collapse,) = only(Collapse, table.topple())
+    assert collapse.t < table.table.truth.falls[0].impact + 1
+
+
+def test_a_tower_first_seen_between_two_hands_is_watched_at_once():
+    table = WatchedTable(2, camera=False)
+    table.table.reach_past_tower()
+    table.table.topple()
+    table.wait(0.8)
+    table.camera = True
+    table.read = lambda picture, box: (
+        TowerReading(False) if table.table.now < 1.7 else table.true_reading(picture, box)
+    )
+    assert len(only(Collapse, table.play_out())) == 1
 
 
 def test_a_dark_room_is_blind_until_the_light_is_back():

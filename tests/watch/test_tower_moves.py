@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import pytest
 
 from rig.vision.readings import TowerReading
 from rig.watch.events import TowerSeen
@@ -73,7 +74,11 @@ def test_a_player_who_never_stops_moving_behind_does_not_hold_up_the_count():
     def with_player(picture, t):
         sway = round(25 * math.sin(4 * t))
         behind = cv2.rectangle(
-            picture.copy(), (left - 130 + sway, 0), (right + 130 + sway, top + 70), (40, 30, 150), -1
+            picture.copy(),
+            (left - 130 + sway, 0),
+            (right + 130 + sway, top + 70),
+            (40, 30, 150),
+            -1,
         )
         behind[top:, left:right] = picture[top:, left:right]
         return behind
@@ -102,9 +107,56 @@ def test_a_sure_count_does_not_outlive_a_move_that_the_reader_doubts():
     assert (seen.storeys, seen.blocks, seen.sure) == (None, 22, False)
 
 
-def test_a_doubtful_reading_gets_a_closer_look():
+def test_a_doubtful_reading_gets_another_framing():
     table = WatchedTable()
     table.read = lambda picture, box: replace(
-        table.true_reading(picture, box), sure=box != table.table.tower_box
+        table.true_reading(picture, box), clarity=None, sure=box == table.table.tower_box
     )
     assert [seen.sure for seen in only(TowerSeen, table.pull())] == [True]
+
+
+def with_doubts(table, storey, seen_as=None):
+    """A reader that doubts one storey, and may get it wrong."""
+
+    def read(picture, box):
+        reading = table.true_reading(picture, box)
+        layers, clarity = list(reading.layers), [(3.0,) * 3] * reading.storeys
+        layers[storey], clarity[storey] = seen_as or layers[storey], (0.3,) * 3
+        blocks = "".join(layers).count("1")
+        return replace(reading, layers=tuple(layers), blocks=blocks, clarity=clarity, sure=False)
+
+    return read
+
+
+def test_a_doubt_far_from_the_move_is_settled_by_the_tower_as_it_was():
+    table = WatchedTable()
+    table.read = with_doubts(table, 0, seen_as="010")
+    (seen,) = only(TowerSeen, table.add(1, storeys=1))
+    assert (seen.layers, seen.sure) == (table.table.truth.layers, True)
+
+
+def test_a_doubt_about_the_storey_that_changed_stays_a_doubt():
+    table = WatchedTable()
+    table.read = with_doubts(table, -1)
+    (seen,) = only(TowerSeen, table.add(1, storeys=1))
+    assert (seen.blocks, seen.sure) == (22, False)
+
+
+def test_framings_that_each_get_another_storey_wrong_are_outvoted():
+    table = WatchedTable(camera=False)
+    readers = iter([with_doubts(table, storey, seen_as="101") for storey in (0, 0, 1, 2)])
+    table.camera, table.read = True, lambda picture, box: next(readers)(picture, box)
+    (seen,) = only(TowerSeen, table.wait(1))
+    assert (seen.layers, seen.sure) == (table.table.truth.layers, True)
+
+
+@pytest.mark.parametrize("axis", [0, 1], ids=["upright", "on its side"])
+def test_the_bands_of_a_flickering_lamp_are_no_movement(axis):
+    def banded(picture, t):
+        bands = 1 + 0.1 * np.sin(np.arange(picture.shape[axis]) / 40 + 27 * t)
+        gain = np.expand_dims(bands, (1 - axis, 2)).astype(np.float32)
+        return (picture * gain).clip(0, 255).astype(np.uint8)
+
+    table = WatchedTable(lens=banded)
+    assert story(table.events) == ["21/10"]
+    assert story(table.add(1, storeys=1))[-2:] == ["22/11", "away"]

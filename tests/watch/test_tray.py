@@ -140,3 +140,62 @@ def test_fresh_pictures_are_whole_throws_from_the_first():
     (first,), (second,) = (watcher.see(tray.picture(), t, fresh=True) for t in (0, 1))
     assert first.values == second.values == [4, 2]
     assert second.lifted == tuple(die.id for die in first.dice)
+
+
+def banded(picture, t):
+    bands = 1 + 0.12 * np.sin(np.arange(len(picture)) / 13 + 27 * t)
+    return (picture * bands[:, None, None]).clip(0, 255).astype(np.uint8)
+
+
+def test_a_flickering_lamp_neither_stirs_the_tray_nor_hides_a_roll():
+    tray = FlatTray(Cube(4, (120, 120)), lens=banded)
+    tray.wait(1)
+    assert tray.reads == 1
+    tray.throw(Cube(3, (240, 100)))
+    assert tray.values == [[3]]
+
+
+def test_a_camera_held_in_the_hand_sees_the_same_rolls():
+    tray = FlatTray(Cube(4, (120, 120)), Cube(2, (220, 190)), sway=9)
+    tray.wait(1)
+    tray.throw(Cube(4, (150, 120)))
+    tray.wait(1)
+    tray.throw(Cube(6, (250, 110)))
+    assert tray.values == [[4], [6]]
+
+
+def test_dice_under_a_hand_in_the_first_frame_are_no_roll_and_the_next_throw_is_prompt():
+    tray = FlatTray(Cube(4, (120, 120)), hand=(200, 120))
+    tray.move(0.4, AWAY)
+    tray.throw(Cube(3, (170, 125)), then=0.35)
+    assert [(die.value, die.sure) for roll in tray.rolls for die in roll.dice] == [(3, True)]
+
+
+def test_a_handful_thrown_again_is_all_new_though_one_die_lands_as_it_lay():
+    old = [Cube(4, (120, 120)), Cube(2, (160, 120)), Cube(5, (200, 120))]
+    tray = FlatTray(*old)
+    tray.move(0.3, (210, 120))
+    tray.dice.clear()
+    tray.move(0.15, (10, 40))
+    tray.throw(Cube(1, (110, 190)), Cube(6, (270, 190)), Cube(5, (215, 130)), hand=AWAY)
+    assert tray.values == [[1, 5, 6]]
+
+
+def test_a_die_that_rolls_over_with_nothing_to_knock_it_is_asked_about(tray):
+    tray.dice[0].value = 6
+    tray.throw(hitting={tray.dice[0]: (170, 80)})
+    assert [(die.value, die.sure) for roll in tray.rolls for die in roll.dice] == [(6, False)]
+
+
+@pytest.mark.parametrize("fault", ["frozen", "dark", "unplugged"])
+def test_dice_that_land_while_the_camera_cannot_see_are_marked_as_unwatched(fault):
+    tray = FlatTray(Cube(4, (120, 120)))
+    tray.wait(2)
+    last = tray.picture()
+    tray.lens = lambda picture, t: {"frozen": last, "dark": last // 20}.get(fault)
+    tray.throw(Cube(2, (240, 100)), then=1.5)
+    assert fault == "unplugged" or tray.watcher.sight == "blind"
+    tray.lens = None
+    tray.wait(0.5)
+    tray.throw(Cube(5, (80, 190)))
+    assert [(roll.values, roll.unwatched) for roll in tray.rolls] == [([2], True), ([5], False)]

@@ -1,5 +1,7 @@
 """A simulated table with a tower watcher on it, and a reader that knows the right answers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rig.devices.tilt import TiltLink
@@ -79,7 +81,10 @@ class WatchedTable:
         corners += self.table.tower_camera._aim[:2]
         layers = truth.layers[:storeys] if truth.standing or truth.falls else None
         outline = (*corners.min(0), *corners.max(0))
-        return TowerReading(True, storeys, len(stacked), layers, clear, clear, outline)
+        reading = TowerReading(True, storeys, len(stacked), layers, clear, clear, outline)
+        return (
+            replace(reading, clarity=((3.0,) * 3,) * len(layers)) if clear and layers else reading
+        )
 
     def _counted(self, picture, box):
         self.reads += 1

@@ -65,7 +65,7 @@ class DieScraperPlayers(Group):
         ):
             self.sim.rebuild(stock["blocks"], stock["storeys"], crooked=self._sometimes(0.3))
         if not self.wait_for(lambda: not self.view["rebuild"]):
-            self.score.missed += 1
+            self.miss("the rebuilt tower")
             self.play("rebuilt")
 
     def _open_scene(self) -> None:
@@ -174,12 +174,12 @@ class DieScraperPlayers(Group):
             return bool(self.view["phase"] != "moving" or self.referee["questions"])
 
         if not self.wait_for(settled, PATIENCE_SECONDS + self.view["rules"]["stand_seconds"]):
-            self.score.missed += 1
+            self.miss("the finished move")
             self.play("stands", storeys=self.sim.truth.storeys)
 
     def _see_the_fall_is_known(self) -> None:
         if not self.wait_for(lambda: self.view["tower_down"] or self.referee["questions"]):
-            self.score.missed += 1
+            self.miss("a fall")
             self.score.missed_collapses += 1
             self.audit.fall_is_accounted_for()
             self.play("fall")
@@ -220,5 +220,5 @@ class DieScraperPlayers(Group):
                 self._see_the_fall_is_known()
                 return
         if not self.wait_for(lambda: self.view["phase"] != "shifting" or self.referee["questions"]):
-            self.score.missed += 1
+            self.miss("the moved block")
             self.play("shift", change=truth.blocks - blocks, storeys=truth.storeys)

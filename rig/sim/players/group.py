@@ -131,7 +131,8 @@ class Group(ABC):
         self.wait_for(lambda: self.game["number"] > entries or self._questions("die"))
         self.answer_about_dice(values)
         if self.game["number"] == entries or self.score.misreads > misreads:
-            self.score.missed += self.game["number"] == entries
+            if self.game["number"] == entries:
+                self.miss(f"a roll of {', '.join(map(str, values))}")
             self.act("restart-roll")
             self.act("enter-roll", values=values)
         self.audit.settled(values)
@@ -148,6 +149,10 @@ class Group(ABC):
     def misread(self, what: str) -> None:
         self.score.misreads += 1
         self._narrate(f"Misread: {what}", "audit")
+
+    def miss(self, what: str) -> None:
+        self.score.missed += 1
+        self._narrate(f"Missed: {what}", "audit")
 
     def _questions(self, kind: str) -> list[Any]:
         return [question for question in self.referee["questions"] if question["kind"] == kind]

@@ -1,0 +1,57 @@
+"""Reads the tower with all that a fixed camera adds: its base, the last tower, several frames."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import TypeAlias
+
+from rig.picture import Box, Picture
+from rig.vision.readings import TowerReading
+from rig.watch.aim import CLOSER_LOOKS, Aim
+from rig.watch.counts import agreed, only_old_doubts, steadied
+from rig.watch.vigil import SETTLE_S, Vigil
+
+Reader: TypeAlias = Callable[[Picture, Box | None], TowerReading]
+
+
+class Readout:
+    def __init__(self, read: Reader, aim: Aim) -> None:
+        self._read, self._aim = read, aim
+        self._frames: deque[tuple[float, Picture]] = deque(maxlen=1 + len(CLOSER_LOOKS))
+        self._last_was_careful = False
+        self.t = -math.inf
+        """When it last read."""
+
+    def show(self, picture: Picture, t: float, fresh: bool) -> None:
+        if fresh or (self._frames and self._frames[0][1].shape != picture.shape):
+            self._frames.clear()
+        self._frames.appendleft((t, picture))
+
+    def quick(self) -> TowerReading:
+        self.t, picture = self._frames[0]
+        self._last_was_careful = False
+        return self._read(picture, self._aim.box(picture))
+
+    def careful(self, vigil: Vigil | None) -> TowerReading:
+        """Another framing of another frame makes other mistakes, so doubts are put to a vote."""
+        self.t, picture = self._frames[0]
+        aim = self._aim
+        before = vigil if vigil and vigil.falls and not (vigil.fallen or vigil.lost) else None
+        outline = before.reading.outline if before else None
+        # Where a tower is known to stand, the search can start small.
+        looks = [CLOSER_LOOKS[0], None, CLOSER_LOOKS[1]] if outline else [None, *CLOSER_LOOKS]
+        frames = [still for t, still in self._frames if self.t - t < SETTLE_S * 0.75]
+        readings: list[TowerReading] = []
+        for margins in looks:
+            box = aim.around(picture, outline, margins) if outline and margins else aim.box(picture)
+            readings.append(self._read(frames[len(readings) % len(frames)], box))
+            reading = agreed(readings)
+            if before:
+                reading = steadied(reading, before.reading, before.scene, before.seen)
+            outline = (reading.outline if reading.standing else None) or aim.site
+            settled = reading.sure and (reading.standing or margins is None)
+            tried = before and self._last_was_careful and only_old_doubts(reading, before.reading)
+            if settled or tried or outline is None:
+                break
+        self._last_was_careful = True
+        return reading

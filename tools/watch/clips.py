@@ -1,0 +1,96 @@
+"""Scores the watchers on labelled clips, as filmed and as worse cameras would have filmed them.
+
+python -m tools.watch.clips FOLDER [LENS...]
+
+FOLDER holds the clips and labels.jsonl: see docs/watching.md.
+"""
+
+import json
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+import cv2
+
+from rig.devices.recordings import load_tilt_csv, video_frames
+from rig.devices.signals import Frame
+from rig.picture import Box
+from rig.watch.events import Collapse, Roll, TowerSeen
+from rig.watch.playback import feeling, play, showing
+from rig.watch.tower import TowerWatcher
+from rig.watch.tray import TrayWatcher
+from tools.watch.lenses import LENSES
+
+EARLIEST_S, LATEST_S = -0.35, 1.5
+MID_ACTION = "mid-action"
+LEAD_S = 1.0
+"""How long before its fall or first roll a clip starts, when it starts in mid-action."""
+
+
+@dataclass
+class Verdict:
+    right: bool
+    seen: str
+    delays: list[float] = field(default_factory=list)
+
+
+def judge_tray(label: dict[str, Any], frames: Iterable[Frame]) -> Verdict:
+    rolls = [e for e in play(showing(TrayWatcher(), frames)) if isinstance(e, Roll)]
+    delays = [roll.t - true["t"] for roll, true in zip(rolls, label["rolls"], strict=False)]
+    right = [sorted(r.values) for r in rolls] == [sorted(r["values"]) for r in label["rolls"]]
+    prompt = all(EARLIEST_S <= delay <= LATEST_S for delay in delays)
+    return Verdict(right and prompt, str([(round(r.t, 1), r.values) for r in rolls]), delays)
+
+
+def judge_tower(
+    label: dict[str, Any], frames: Iterable[Frame], scale: float, tilt: Path | None
+) -> Verdict:
+    watcher = TowerWatcher(Box(*(round(edge * scale) for edge in label["box"])))
+    felt = feeling(watcher, load_tilt_csv(tilt)) if tilt else ()
+    events = list(play(felt, showing(watcher, frames)))
+    falls = [round(event.t, 2) for event in events if isinstance(event, Collapse)]
+    towers = [(round(e.t, 1), e.storeys, e.blocks) for e in events if isinstance(e, TowerSeen)]
+    seen = f"collapses {falls}, towers {towers}"
+    if label["collapse_t"] is None:
+        return Verdict(bool(towers) and not falls, seen)
+    earliest = min(label["collapse_t"], label["impact_t"]) + EARLIEST_S
+    right = len(falls) == 1 and earliest <= falls[0] <= label["impact_t"] + LATEST_S
+    return Verdict(right, seen, [t - label["impact_t"] for t in falls])
+
+
+def judge(folder: Path, label: dict[str, Any], lens: str, tilt: bool) -> Verdict:
+    frames: Iterable[Frame] = video_frames(folder / label["file"])
+    if lens == MID_ACTION:
+        first = label["rolls"][0]["t"] if label.get("rolls") else label.get("collapse_t")
+        start = (first or statistics.mean(label.get("active", [0]))) - LEAD_S
+        frames = (frame for frame in frames if frame.t >= start)
+    else:
+        frames = LENSES[lens](frames)
+    if "rolls" in label:
+        return judge_tray(label, frames)
+    scale = getattr(LENSES.get(lens), "keywords", {}).get("scale", 1)
+    return judge_tower(label, frames, scale, folder / label["tilt"] if tilt else None)
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("lenses", nargs=-1, type=click.Choice([*LENSES, MID_ACTION]))
+@click.option("--tilt", is_flag=True, help="Use the tilt logs as well as the tower's pictures.")
+def main(folder: Path, lenses: tuple[str, ...], tilt: bool) -> None:
+    cv2.setNumThreads(1)
+    labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]
+    for lens in lenses or [*LENSES, MID_ACTION]:
+        verdicts = [judge(folder, label, lens, tilt) for label in labels]
+        delays = [delay for verdict in verdicts if verdict.right for delay in verdict.delays]
+        late = f", median delay {statistics.median(delays):.2f} s" if delays else ""
+        click.echo(f"{lens}: {sum(v.right for v in verdicts)} of {len(labels)} right{late}")
+        for label, verdict in zip(labels, verdicts, strict=True):
+            if not verdict.right:
+                click.echo(f"  {label['file']}: {verdict.seen}")
+
+
+if __name__ == "__main__":
+    main()
