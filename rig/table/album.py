@@ -1,7 +1,5 @@
 """The pictures that a rig keeps: replays of collapses, and what it misread."""
 
-import io
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ import msgspec
 
 from rig import __version__
 from rig.table.errors import NotFound
-from rig.table.shelf import Bundle, Shelf
+from rig.table.shelf import Bundle, Shelf, zipped
 
 REPLAY_BYTES = 200_000_000
 MISREADING_BYTES = 20_000_000
@@ -72,15 +70,13 @@ class Album:
 
     def bug_report(self) -> bytes:
         """Every misread picture, and a `labels.jsonl` of the right answers, as one zip file."""
-        report, labels = io.BytesIO(), []
-        with zipfile.ZipFile(report, "w") as archive:
-            for bundle in self._misreadings.bundles():
-                with suppress(NotFound):
-                    files, name = bundle.read(), f"{bundle.label}-{bundle.serial}.jpg"
-                    archive.writestr(name, files["picture.jpg"])
-                    labels.append({"file": name, **msgspec.json.decode(files["label.json"])})
-            archive.writestr("labels.jsonl", msgspec.json.Encoder().encode_lines(labels))
-        return report.getvalue()
+        pictures, labels = {}, []
+        for bundle in self._misreadings.bundles():
+            with suppress(NotFound):
+                files, name = bundle.read(), f"{bundle.label}-{bundle.serial}.jpg"
+                pictures[name] = files["picture.jpg"]
+                labels.append({"file": name, **msgspec.json.decode(files["label.json"])})
+        return zipped({**pictures, "labels.jsonl": msgspec.json.Encoder().encode_lines(labels)})
 
     def _replays_of(self, game: str) -> list[Bundle]:
         return [b for b in self._replays.bundles() if b.label.partition(".")[0] == game]

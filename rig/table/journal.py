@@ -1,5 +1,6 @@
 """Saved games in SQLite. The journal stores entries and knows nothing of any game's rules."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -35,6 +36,7 @@ MIGRATIONS = (
 """Script N takes a database from format N to N + 1. Released scripts never change."""
 
 FORMAT_VERSION = len(MIGRATIONS)
+LEAST_ROOM_BYTES = 64_000
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -157,5 +159,16 @@ class Journal:
             if code in DAMAGE:
                 advice = "Restart the rig, and it will offer a backup."
                 raise Damaged(f"{self.path} is damaged: {error}. {advice}") from error
-            advice = " Free some space, then try again." if code == sqlite3.SQLITE_FULL else ""
-            raise StorageFailed(f"The game could not be saved: {error}.{advice}") from error
+            if code == sqlite3.SQLITE_FULL or self._out_of_room():
+                advice = "Free some space, then try again."
+                raise StorageFailed(
+                    f"The game cannot be saved: the disk is full. {advice}"
+                ) from error
+            raise StorageFailed(f"The game could not be saved: {error}.") from error
+
+    def _out_of_room(self) -> bool:
+        """SQLite calls it an I/O error when there is no room for its own working files."""
+        try:
+            return shutil.disk_usage(self.path.parent).free < LEAST_ROOM_BYTES
+        except OSError:
+            return False

@@ -1,5 +1,6 @@
 """A folder of small archives, kept within a cap so that pictures never crowd out the journal."""
 
+import io
 import logging
 import re
 import shutil
@@ -15,6 +16,17 @@ SPARE_BYTES = 200_000_000
 NAME = re.compile(r"(?P<serial>\d{8})\.(?P<label>.+)\.zip")
 
 log = logging.getLogger(__name__)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Undated, because a Pi with no clock may think it is 1970, which a zip file cannot say."""
+    whole = io.BytesIO()
+    with zipfile.ZipFile(whole, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, content)
+    return whole.getvalue()
 
 
 @dataclass(frozen=True)
@@ -47,9 +59,7 @@ class Shelf:
                 serial = bundles[-1].serial + 1 if bundles else 1
                 if not self._make_room(bundles, sum(map(len, files.values()))):
                     return None
-                with zipfile.ZipFile(partial, "w") as archive:
-                    for name, content in files.items():
-                        archive.writestr(name, content)
+                partial.write_bytes(zipped(files))
                 partial.rename(self._folder / f"{serial:08}.{label}.zip")
         except OSError as error:
             log.warning("Pictures were not kept in %s: %s", self._folder, error)
