@@ -162,7 +162,7 @@ class TowerReferee:
         shape = rules.shape(last.after)
         if rules.vouches_for_tower(last.command):
             self._vouched = (last, self._clock())
-        elif rules.stage(last.after) == "moving":
+        elif rules.stage(last.after) != "standing":
             self._vouched = None
         if rules.stage(last.before) != rules.stage(last.after):
             self._trusted = True

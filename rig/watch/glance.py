@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from rig.picture import Box, Picture
 from rig.watch.scene import LOG_LEVELS, Field
 
+SHORTEST_STEP_S = 0.045
+"""Frames closer than this are skipped: they cost time, and slow movement would not show in them."""
 CELLS = 3000
 CHANGE, FEWEST_CELLS = 0.08, 2
 """A change of about a tenth in brightness, over less than a block's end."""

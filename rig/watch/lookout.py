@@ -10,7 +10,7 @@ from rig.watch.aim import Aim
 from rig.watch.counts import as_event, is_news, storeys_lost
 from rig.watch.events import Collapse, Hands, Sight, TableEvent
 from rig.watch.fall import FALL_S, MANY_STOREYS, has_fallen, storeys_to_prove_fall
-from rig.watch.glance import Glance
+from rig.watch.glance import SHORTEST_STEP_S, Glance
 from rig.watch.plate import Felt
 from rig.watch.readout import Reader, Readout
 from rig.watch.replay import Recorder, as_jpeg
@@ -66,6 +66,8 @@ class Lookout:
         return self._say_hands(False, t) if t - self._witness_t > SILENT_S else []
 
     def see(self, picture: Picture, t: float, fresh: bool) -> list[TableEvent]:
+        if not fresh and 0 <= t - self._frame_t < SHORTEST_STEP_S:
+            return []
         self._frame_t = t
         if fresh or picture.shape[:2] != self._size:
             self._start_over(picture)
@@ -79,7 +81,6 @@ class Lookout:
             return []
         self._readout.show(picture, t, fresh)
         previous_t, self._witness_t = self._witness_t, t
-        self._interrupted |= t - previous_t > SILENT_S
         if fresh:
             return self._judge_still(picture, t)
         if vigil is None:
@@ -88,7 +89,10 @@ class Lookout:
             return []
 
         vigil.note(picture, t, previous_t, changed)
-        reached = changed and vigil.touched and not self._obstructed
+        # Anything may have been done while it could not see, so the last reading is on hold.
+        back = t - previous_t > SILENT_S
+        self._interrupted, self._owed = self._interrupted or back, self._owed or back
+        reached = (back or (changed and vigil.touched)) and not self._obstructed
         events = self._say_hands(True, t) if reached else []
         if self._sees_fall(vigil, picture, t):
             return [*events, Collapse(t, picture=as_jpeg(picture))]

@@ -88,6 +88,7 @@ class Plate:
         self._first_rest: NDArray[np.float64] | None = None
         self._episode: Episode | None = None
         self._felt_t = dict.fromkeys(Felt, -math.inf)
+        self._deaf_t = -math.inf
         self._beats = 0
         self._previous = self._pending_t, self._pending_g
 
@@ -104,10 +105,11 @@ class Plate:
         return tuple(self._trace)
 
     def felt(self, since: float, t: float) -> Felt:
-        """The most that happened between the two times."""
+        """The most that happened between the two times. Calm counts only if it heard it all."""
         if t - self._felt_t[Felt.NOTHING] > SILENT_S:
             return Felt.NO_SENSOR
-        return max((kind for kind in Felt if self._felt_t[kind] >= since), default=Felt.NOTHING)
+        most = max((kind for kind in Felt if self._felt_t[kind] >= since), default=Felt.NOTHING)
+        return most if most >= Felt.SHOCK or self._deaf_t <= since else Felt.NO_SENSOR
 
     def feel(self, samples: TiltSamples) -> list[Jolt]:
         # A sensor that has lost power reads zero on every axis.
@@ -147,6 +149,7 @@ class Plate:
             if self._first_rest is None:
                 self._first_rest = self._rest
         if self._rest is None:
+            self._deaf_t = t
             return []
         self._trace.append(_rms(g - self._rest))
         self._felt_t[Felt.NOTHING] = t

@@ -8,7 +8,7 @@ from rig.picture import Box, Picture
 from rig.vision.dice import read_dice
 from rig.vision.readings import DiceReading, Die
 from rig.watch.events import Roll, RolledDie, Sight
-from rig.watch.glance import Glance
+from rig.watch.glance import SHORTEST_STEP_S, Glance
 from rig.watch.replay import as_jpeg
 from rig.watch.tray_ledger import Ledger
 from rig.watch.tray_motion import TrayMotion
@@ -30,8 +30,8 @@ FIXTURE_S = 1.2
 RESTLESS_S = 3.0
 """If something small moves for this long, dice at rest are reported without waiting for it."""
 
-SHORTEST_STEP_S, LONGEST_STEP_S = 0.045, 0.35
-"""Between the frames that are compared. Any closer, and a sliding die would seem to lie still."""
+LONGEST_STEP_S = 0.35
+"""A glance can miss a small die, so even a still tray is compared in full this often."""
 
 OUTAGE_S = 1.5
 
@@ -53,7 +53,8 @@ class TrayWatcher:
         self._blind = False
         self._first_view_back: Image | None = None
         self._stirred_t: float | None = None
-        self._looked_t = self._settled_t = self._compared_t = self._live_t = -math.inf
+        self._frame_t = self._live_t = self._compared_t = -math.inf
+        self._looked_t = self._settled_t = -math.inf
         self._doubted = False
 
     @property
@@ -64,8 +65,9 @@ class TrayWatcher:
 
     def see(self, picture: Picture, t: float, fresh: bool = False) -> list[Roll]:
         """With `fresh`, the picture owes nothing to the last, and all its dice are one roll."""
-        if not fresh and 0 <= t - self._compared_t < SHORTEST_STEP_S:
+        if not fresh and 0 <= t - self._frame_t < SHORTEST_STEP_S:
             return []
+        self._frame_t = t
         glance, motion = self._glance, self._motion
         changed = glance.changed(picture, Box(0, 0, picture.shape[1], picture.shape[0]), t)
         self._blind = glance.dark or (glance.frozen(t) and not fresh)

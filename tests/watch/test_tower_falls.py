@@ -98,6 +98,15 @@ def test_a_camera_that_freezes_just_before_a_fall_does_not_vouch_for_the_tower()
     assert story(table.topple()) == ["fall?"]
 
 
+def test_a_camera_that_comes_back_holds_its_old_count_until_it_has_looked_again():
+    table = WatchedTable()
+    table.table.tower_camera.fail("covered")
+    table.pull()
+    table.table.tower_camera.mend()
+    assert story(table.wait(1 / table.fps)) == ["hands"]
+    assert story(table.wait(1)) == ["20/10", "away"]
+
+
 def test_a_tower_that_is_down_when_the_only_sensor_comes_back_is_asked_about():
     table = WatchedTable()
     table.table.tower_camera.fail("unplugged")

@@ -2,13 +2,15 @@
 
 python -m tools.server.idle --minutes 240
 
-The cameras deliver 1280 x 720 JPEGs, as real ones do, and the tilt stream runs at 400 Hz.
+The cameras deliver 1280 x 720 JPEGs, as real ones do, and the tilt stream runs at 400 Hz. The first
+minute is timed. The rest is for memory, and copies two frames in turn instead of decoding more.
 """
 
 import multiprocessing
 import resource
 import tempfile
 import time
+from collections import deque
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -22,14 +24,15 @@ from rig.app.parts import Eye, Parts
 from rig.devices.cameras import Mode, View
 from rig.devices.signals import Frame, Health
 from rig.devices.tilt import TiltLink
+from rig.picture import Picture
 from rig.sim.pico import SimPico
 from tools.server.served import NEW_GAME
 
 FPS = 15
 TILT_HERTZ = 400
 DISTINCT_FRAMES = 23
-SETTLING_SECONDS = 20
-MOST_RATIO, MOST_MEGABYTES = 1.5, 300
+SETTLING_SECONDS, TIMED_SECONDS = 10, 60
+MOST_RATIO, MOST_MEGABYTES, MOST_GROWTH = 1.5, 300, 5
 
 
 def film() -> tuple[list[bytes], list[bytes]]:
@@ -53,6 +56,7 @@ class Meter:
     now: float = 0.0
     decoding: float = 0.0
     everything: float = 0.0
+    decodes: bool = True
 
 
 class LoopedCamera:
@@ -61,11 +65,16 @@ class LoopedCamera:
     def __init__(self, jpegs: list[bytes], meter: Meter) -> None:
         self._jpegs = cycle(np.frombuffer(jpeg, np.uint8) for jpeg in jpegs)
         self._meter = meter
+        self._last_two: deque[Picture] = deque(maxlen=2)
 
     def read(self) -> Frame:
+        if not self._meter.decodes:
+            self._last_two.rotate()
+            return Frame(self._last_two[0].copy(), self._meter.now)
         start = time.process_time()
         picture = np.asarray(cv2.imdecode(next(self._jpegs), cv2.IMREAD_COLOR), np.uint8)
         self._meter.decoding += time.process_time() - start
+        self._last_two.append(picture)
         return Frame(picture, self._meter.now)
 
     def meter(self, *, force: bool = False) -> None:
@@ -109,14 +118,22 @@ def main(minutes: float) -> None:
         rig.library.start("diescraper", NEW_GAME["setup"])
         run(rig, SETTLING_SECONDS)
         meter.decoding = meter.everything = 0.0
+        run(rig, TIMED_SECONDS)
+        ratio, decoding = meter.everything / meter.decoding, meter.decoding / TIMED_SECONDS
+        click.echo(f"CPU: {ratio:.2f} times decoding alone, which takes {decoding:.0%} of a core.")
+        meter.decodes = False
         resident = [megabytes_resident()]
         for _ in range(4):
             run(rig, minutes * 60 / 4)
             resident.append(megabytes_resident())
-        states = {name: sensor.state for name, sensor in rig.table.board.sensors.items()}
-    ratio = meter.everything / meter.decoding
-    click.echo(f"CPU: {ratio:.2f} times decoding alone. Sensors: {states}")
+        states: dict[str, str] = {
+            name: sensor.state for name, sensor in rig.table.board.sensors.items()
+        }
+    if restless := {name for name in ("dice", "tower", "tilt") if states[name] != "ready"}:
+        raise click.ClickException(f"The table never came to rest for: {', '.join(restless)}.")
     click.echo("Resident MB, at each quarter: " + ", ".join(f"{mb:.0f}" for mb in resident))
+    if resident[-1] - resident[1] > MOST_GROWTH:
+        raise click.ClickException(f"Memory grew by more than {MOST_GROWTH} MB.")
     if ratio > MOST_RATIO or max(resident) > MOST_MEGABYTES:
         raise click.ClickException(f"The limits are {MOST_RATIO} times and {MOST_MEGABYTES} MB.")
 

@@ -1,13 +1,15 @@
-"""Times watching a still tower against only decoding its frames, in the same run.
+"""Times watching a still tower and a still tray against only decoding their frames.
 
 python -m tools.watch.benchmark
-python -m tools.watch.benchmark still.mp4 --box 120,40,480,700 --until 20
+python -m tools.watch.benchmark --tower still.mp4 --box 120,40,480,700 --until 20
 """
 
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 import click
 import cv2
@@ -15,89 +17,96 @@ import cv2
 from rig.app.console import box_option
 from rig.devices.pictures import UnreadableFile
 from rig.devices.recordings import video_frames
-from rig.picture import Box, Picture
+from rig.picture import Box
 from rig.sim.table import SimTable
-from rig.vision.readings import TowerReading
+from rig.vision.dice import read_dice
 from rig.vision.tower import read_tower
-from rig.watch.events import TowerSeen
 from rig.watch.tower import TowerWatcher
+from rig.watch.tray import TrayWatcher
+
+Given, Reading = ParamSpec("Given"), TypeVar("Reading")
 
 MOST_RATIO = 1.5
-FPS, SECONDS = 15, 30
+FPS, SECONDS = 15, 20
 
 
 @dataclass
 class Cost:
-    """From the first sight of the tower on. Times are CPU seconds."""
+    """From the watcher's first being ready. Times are CPU seconds."""
 
     frames: int = 0
     readings: int = 0
     decoding: float = 0.0
     watching: float = 0.0
 
+    def counting(self, read: Callable[Given, Reading]) -> Callable[Given, Reading]:
+        def counted(*args: Given.args, **kwargs: Given.kwargs) -> Reading:
+            self.readings += self.frames > 0
+            return read(*args, **kwargs)
 
-def film_still_tower(path: Path) -> Box:
+        return counted
+
+
+def film_still_table(dice: Path, tower: Path) -> Box:
     table = SimTable()
-    codec = cv2.VideoWriter.fourcc(*"mp4v")
-    writer = cv2.VideoWriter(str(path), codec, FPS, table.tower_camera.size)
-    for _ in range(FPS * SECONDS):
-        table.advance(1 / FPS)
-        if (picture := table.tower_camera.picture()) is not None:
-            writer.write(picture)
-    writer.release()
+    table.roll(count=5)
+    table.advance(5)
+    for path, camera in ((dice, table.dice_camera), (tower, table.tower_camera)):
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"mp4v"), FPS, camera.size)
+        for _ in range(FPS * SECONDS):
+            if (picture := camera.picture()) is not None:
+                writer.write(picture)
+        writer.release()
     return table.tower_box
 
 
-def measure(video: Path, box: Box | None, until: float) -> Cost:
-    cost: Cost | None = None
-
-    def read(picture: Picture, box: Box | None) -> TowerReading:
-        if cost:
-            cost.readings += 1
-        return read_tower(picture, box)
-
-    watcher = TowerWatcher(box, read)
+def measure(watcher: TrayWatcher | TowerWatcher, cost: Cost, video: Path, until: float) -> None:
     asked = time.process_time()
-    for frame in video_frames(video):
-        if frame.t > until:
-            break
-        decoded = time.process_time()
-        events = watcher.see(frame.picture, frame.t)
-        if cost:
-            cost.frames += 1
-            cost.decoding += decoded - asked
-            cost.watching += time.process_time() - decoded
-        elif any(isinstance(event, TowerSeen) for event in events):
-            cost = Cost()
-        asked = time.process_time()
-    if cost is None or not cost.frames:
-        raise click.ClickException(f"{video}: no still tower was seen")
-    return cost
+    try:
+        for frame in video_frames(video):
+            if frame.t > until:
+                break
+            timed, decoded = cost.frames or watcher.sight == "ready", time.process_time()
+            watcher.see(frame.picture, frame.t)
+            if timed:
+                cost.frames += 1
+                cost.decoding += decoded - asked
+                cost.watching += time.process_time() - decoded
+            asked = time.process_time()
+    except UnreadableFile as cause:
+        raise click.ClickException(f"{video}: {cause}") from None
+    if not cost.frames:
+        raise click.ClickException(f"{video}: it never came to rest")
+
+
+def report(name: str, cost: Cost) -> float:
+    ratio = (cost.decoding + cost.watching) / cost.decoding
+    click.echo(
+        f"{name}: {cost.frames} frames, {cost.readings} readings; "
+        f"decoding {cost.decoding / cost.frames * 1000:.2f} ms, "
+        f"watching {cost.watching / cost.frames * 1000:.2f} ms more: {ratio:.2f} times"
+    )
+    return ratio
 
 
 @click.command(help=__doc__)
-@click.argument("video", required=False, type=Path)
+@click.option("--tower", type=Path, help="A video to use instead of the simulated table's.")
 @box_option
 @click.option("--until", default=float("inf"), help="The second at which the stillness ends.")
-def main(video: Path | None, box: Box | None, until: float) -> None:
+def main(tower: Path | None, box: Box | None, until: float) -> None:
     cv2.setNumThreads(1)
+    of_tower, of_tray = Cost(), Cost()
     with tempfile.TemporaryDirectory() as folder:
-        if video is None:
-            video = Path(folder) / "still.mp4"
-            box = film_still_tower(video)
-        try:
-            cost = measure(video, box, until)
-        except UnreadableFile as cause:
-            raise click.ClickException(f"{video}: {cause}") from None
-    ratio = (cost.decoding + cost.watching) / cost.decoding
-    click.echo(
-        f"{cost.frames} frames, {cost.readings} readings: "
-        f"decoding {cost.decoding / cost.frames * 1000:.2f} ms, "
-        f"watching {cost.watching / cost.frames * 1000:.2f} ms more, "
-        f"{ratio:.2f} times decoding alone (at most {MOST_RATIO})"
-    )
-    if ratio > MOST_RATIO:
-        raise SystemExit(1)
+        if tower is None:
+            dice, tower = Path(folder, "dice.mp4"), Path(folder, "tower.mp4")
+            box = film_still_table(dice, tower)
+            measure(TrayWatcher(of_tray.counting(read_dice)), of_tray, dice, until)
+            report("Tray", of_tray)
+        measure(TowerWatcher(box, of_tower.counting(read_tower)), of_tower, tower, until)
+    if report("Tower", of_tower) > MOST_RATIO or of_tray.readings:
+        raise click.ClickException(
+            f"The limits are {MOST_RATIO} times, and no reading of the tray."
+        )
 
 
 if __name__ == "__main__":

@@ -120,8 +120,9 @@ class DieScraperPlayers(Group):
         self.play("start-scene", kind=kind)
         offers = [offer for offer in new_offers() if offer["values"] == list(values)]
         if offers:
+            entries = self.game["number"]
             self.act("use-roll", offer=offers[0]["id"])
-            self.answer_about_dice(values)
+            self.answer_about_dice(values, entries)
         self.audit.settled(values if offers else ())
 
     def _spend_or_choose(self) -> None:

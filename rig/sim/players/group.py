@@ -128,10 +128,14 @@ class Group(ABC):
         call = self.referee["call"]
         entries, misreads = self.game["number"], self.score.misreads
         values = self.throw(call["count"], colour)
-        self.wait_for(lambda: self.game["number"] > entries or self._questions("die"))
-        self.answer_about_dice(values)
-        if self.game["number"] == entries or self.score.misreads > misreads:
-            if self.game["number"] == entries:
+        self.wait_for(
+            lambda: (
+                self._recorded(entries) or self._questions("die") or self.score.misreads > misreads
+            )
+        )
+        self.answer_about_dice(values, entries)
+        if not self._recorded(entries):
+            if self.score.misreads == misreads:
                 self.miss(f"a roll of {', '.join(map(str, values))}")
             self.act("restart-roll")
             self.act("enter-roll", values=values)
@@ -157,9 +161,13 @@ class Group(ABC):
     def _questions(self, kind: str) -> list[Any]:
         return [question for question in self.referee["questions"] if question["kind"] == kind]
 
-    def answer_about_dice(self, values: tuple[int, ...]) -> None:
+    def _recorded(self, after: int) -> bool:
+        return any(line["dice"] for line in self.game["timeline"] if line["entry"] > after)
+
+    def answer_about_dice(self, values: tuple[int, ...], entries: int) -> None:
+        """`entries` is how many the game had before these dice were thrown."""
         while questions := self._questions("die"):
-            unread = list(values)
+            unread = [] if self._recorded(entries) else list(values)
             for value in self.referee["gathered"]:
                 if value in unread:
                     unread.remove(value)
