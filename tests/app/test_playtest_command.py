@@ -47,7 +47,7 @@ def test_the_seed_decides_the_games():
 
 def test_a_flag_overrides_the_preset():
     [result] = results("playtest --games 5 --preset hard --scenes 3 --strategy banker")
-    assert (result["averages"]["target"], result["averages"]["pool"]) == (60, 3)
+    assert (result["averages"]["target"], result["averages"]["pool"]) == (55, 3)
 
 
 def test_a_sweep_reports_and_charts_each_value(tmp_path):
@@ -79,7 +79,7 @@ def test_a_map_file_as_notepad_saves_it(tmp_path, encoding):
         ("--blocks 99", "does not fit in a set of 54"),
         ("--pcs 0", "from 1 to 4"),
         ("--escape-dice 2", "not a setting of DieScraper"),
-        ("--preset brutal", "Try easy, standard, hard"),
+        ("--preset brutal", "Try original, easy, standard, hard"),
         ("--sweep colour=1..3", "not 'colour'"),
         ("--sweep target=9..1", "1 to 100 values"),
         ("--sweep target=high", "not a valid integer"),

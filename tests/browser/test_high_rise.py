@@ -3,7 +3,6 @@ import re
 from playwright.sync_api import expect
 
 from rig.sim.players.high_rise import HighRisePlayers
-from rig.table import actions
 from tests.browser.venue import PHONE, TABLET, TV, UPRIGHT_TABLET
 
 THIRTEEN = [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 6]
@@ -18,16 +17,11 @@ def start(venue, choose=lambda gm: None):
     return gm
 
 
-def play(venue, kind, **details):
-    command = {"type": kind, **details}
-    venue.rig.table.act(actions.Command(id=f"n{venue.rig.table.record.number}", command=command))
-
-
 def begin_at_1c(venue):
-    play(venue, "deal", values=THIRTEEN)
-    play(venue, "post", patrol="X", to=43)
-    play(venue, "ready")
-    play(venue, "enter", to=13)
+    venue.play("deal", values=THIRTEEN)
+    venue.play("post", patrol="X", to=43)
+    venue.play("ready")
+    venue.play("enter", to=13)
 
 
 def tap_out(gm, game, command):
@@ -44,6 +38,18 @@ def tap_out(gm, game, command):
         gm.tap("10G")
     if command["type"] != "enter":
         gm.tap(label)
+
+
+def send(device, command):
+    """The status that a device gets for a move, whether or not its screen offers it."""
+    return device.page.evaluate(
+        """async (command) => {
+          const body = JSON.stringify({ type: "command", id: `n${Date.now()}`, command });
+          const headers = { "Content-Type": "application/json" };
+          return (await fetch("/api/actions", { method: "POST", headers, body })).status;
+        }""",
+        command,
+    )
 
 
 def fits_a_tablet_either_way_up(gm):
@@ -83,18 +89,32 @@ def test_the_board_shows_the_odds_before_anyone_commits(bare_venue):
     gm = start(bare_venue)
     begin_at_1c(bare_venue)
     gm.shows("10 Special Actions")
+    gm.shows("then roll higher than that level’s die")
+    fits_a_tablet_either_way_up(gm)
     gm.tap("2C, 83% to climb")
-    gm.shows("Risk of Capture straight after: up to 5%")
+    gm.shows("Risk of Capture: up to 2% there, or <1% if it fails")
     assert gm.serious_violations() == []
     gm.tap("Climb to 2C")
     gm.tap("Enter a 2")
     gm.tap("4C, Patrol X, rated 6")
     gm.tap("3C, arrives rated 5, beside the Runner")
-    gm.shows("A Capture would be strength 6, with 5% to succeed")
+    gm.shows("A Capture would be strength 6, with 2% to succeed")
     fits_a_tablet_either_way_up(gm)
     assert gm.serious_violations() == []
     gm.tap("Move X to 3C in 5 steps")
-    gm.shows("X 1 + Passive 1")
+    gm.shows("1 (X) + 1 (Passive)")
+    for command, details in (
+        ("hold-back", {}),
+        ("lower", {"level": 3}),
+        ("march", {"patrol": "Y", "to": 32, "steps": 4}),
+        ("hold-back", {}),
+        ("lower", {"level": 3}),
+        ("reset", {"patrol": "X"}),
+        ("hold-back", {}),
+    ):
+        bare_venue.play(command, **details)
+    gm.tap("2B, risks a Capture")
+    gm.shows("Risk of Capture straight after: up to 50%")
 
 
 def test_on_two_devices_each_moves_only_their_own_side(bare_venue):
@@ -112,7 +132,10 @@ def test_on_two_devices_each_moves_only_their_own_side(bare_venue):
     runner.tap("1A")
     gatekeeper.shows("Waiting for the Runner")
     expect(gatekeeper.page.locator("main button")).to_have_count(0)
-    assert runner.layout_faults() == []
+    assert runner.layout_faults() == runner.serious_violations() == []
+    assert send(gatekeeper, {"type": "run", "to": 12}) == 403
+    assert send(runner, {"type": "lower", "level": 1}) == 200
+    assert send(runner, {"type": "reset", "patrol": "X"}) == 403
     tv = bare_venue.screen("viewer", TV)
     tv.shows("The Runner slips in at 1A")
     assert tv.layout_faults() == tv.serious_violations() == []

@@ -48,7 +48,7 @@ def test_shakier_hands_mean_more_falls():
 
 def test_the_presets_get_harder_in_order():
     easy, standard, hard = (
-        tally_of(100, **rules).rate("victory") for rules in LAB.presets.values()
+        tally_of(100, **LAB.presets[name]).rate("victory") for name in ("easy", "standard", "hard")
     )
     assert easy > standard > hard > 0
 

@@ -13,6 +13,9 @@ from rig.games.diescraper.setup import (
 from rig.games.diescraper.state import TRACKS, Boxes, Setback, State, Stock, Track
 from rig.games.diescraper.step import Step
 
+MOST_SETBACKS = 100
+LARGEST_CAST = 24
+
 
 def _restocked(state: State, stock: Stock) -> State:
     """Carries a move in progress over to the edited stock, so that it can still be finished."""
@@ -111,6 +114,7 @@ class AddSetback(Step, frozen=True):
 
     def apply(self, state: State) -> State:
         added = state.setbacks_added + 1
+        require(added <= MOST_SETBACKS, f"The GM may add {MOST_SETBACKS} Setbacks at most.")
         setback = Setback(f"gm-{added}", None, checked_text("A Setback", self.text))
         return replace(state, setbacks=(*state.setbacks, setback), setbacks_added=added)
 
@@ -149,6 +153,10 @@ class AddCharacter(Step, frozen=True):
 
     def apply(self, state: State) -> State:
         require(len(state.alive) < MOST_PLAYERS, f"The game takes {MOST_PLAYERS} PCs at most.")
+        require(
+            len(state.characters) < LARGEST_CAST,
+            f"A story has {LARGEST_CAST} PCs at most, counting those who have left it.",
+        )
         character = new_character(self.name, self.concept, self.strain, self.pain)
         return replace(state, characters=(*state.characters, character))
 

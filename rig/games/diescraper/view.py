@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from rig.games.diescraper import falls, scenes, story
 from rig.games.diescraper.guide import guide
 from rig.games.diescraper.odds import victory_chance
-from rig.games.diescraper.presets import PRESETS
+from rig.games.diescraper.presets import PRESET_NOTES, PRESETS
 from rig.games.diescraper.setup import HOUSE_RULES, MOST_PLAYERS
 from rig.games.diescraper.state import HouseRules, Scene, Setback, State
 
@@ -32,7 +32,8 @@ def setup_help() -> dict[str, Any]:
     defaults = asdict(HouseRules())
     return {
         "most_players": MOST_PLAYERS,
-        "presets": {"original": HouseRules(), **PRESETS},
+        "presets": PRESETS,
+        "preset_notes": PRESET_NOTES,
         "masterminds": [{"name": name, "plot": plot} for name, plot in story.MASTERMINDS],
         "heroes": [{"name": name, "concept": concept} for name, concept in story.HEROES],
         "house_rules": [

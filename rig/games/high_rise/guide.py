@@ -11,6 +11,26 @@ from rig.games.high_rise.state import State
 class Guide(NamedTuple):
     title: str
     text: str
+    options: tuple[tuple[str, str], ...] = ()
+    """Each thing that may be done now, and how, for screens with room to teach it."""
+
+
+RUNNERS_OPTIONS = (
+    ("Climb", "Tap a space above, then roll higher than that level’s die."),
+    ("Run", "Tap any free space on this level."),
+    ("Lower", "Tap this level’s die or the next one’s, to take 2 off it."),
+    ("Special", "Spend Special Actions to weaken any level, push a Patrol or enter a Safe Room."),
+)
+SPECIAL_OPTIONS = (
+    ("Weaken", "Tap any level’s die, to take a roll off it."),
+    ("Push", "Tap a Patrol, then a space beside it."),
+    ("Hide", "Tap this level’s Safe Room, where no Capture reaches."),
+)
+GATEKEEPERS_OPTIONS = (
+    ("Move", "Each step takes 1 off its rating. The map shows what it would arrive with."),
+    ("Reset", "Its die turns over, so a Patrol that arrives rated 1 can become a 6."),
+    ("Capture", "Then Patrols beside the Runner may strike. It usually takes two."),
+)
 
 
 def guide(state: State) -> Guide:
@@ -45,6 +65,7 @@ def guide(state: State) -> Guide:
             return Guide(
                 "Another Special Action?",
                 "Spend as many as you like this turn, but keep one for the penthouse door.",
+                SPECIAL_OPTIONS,
             )
         case "weakening":
             return Guide(
@@ -54,8 +75,8 @@ def guide(state: State) -> Guide:
         case "gatekeeper":
             return Guide(
                 "Move or reset a Patrol",
-                "Tap a Patrol. Each step costs it 1 rating, and a reset turns its die over."
-                " Patrols beside the Runner can attempt a Capture.",
+                "Tap a Patrol to see where it can go. From a red space it could attempt a Capture.",
+                GATEKEEPERS_OPTIONS,
             )
         case "capturing":
             return Guide(
@@ -80,8 +101,8 @@ def _runners_guide(state: State) -> Guide:
         )
     return Guide(
         "Climb, run or sabotage",
-        "Tap a space above to climb, or one on this level to run. Tap a level’s die to lower"
-        " it, or a Patrol to push it.",
+        "Tap a space, a level’s die or a Patrol to see what it offers. Red spaces risk a Capture.",
+        RUNNERS_OPTIONS,
     )
 
 

@@ -3,7 +3,7 @@ import pytest
 from rig.games.contract import Refused
 from rig.games.diescraper import edits
 from rig.games.diescraper.falls import Accident, Fall, Rebuilt, Tally
-from rig.games.diescraper.finale import Act, Conclude, Sacrifice, Shift, Strike
+from rig.games.diescraper.finale import Act, Conclude, LastStand, Sacrifice, Shift, Strike
 from rig.games.diescraper.points import Claim, Spend
 from rig.games.diescraper.scenes import (
     AskPrompt,
@@ -206,7 +206,30 @@ class TestFinale:
         assert (game.state.phase, game.tower) == ("striking", "22/11")
 
 
+class TestTheOdds:
+    def test_each_stationary_choice_does_what_was_foretold(self):
+        for choice, kind in ((Bank(), "bank"), (Resolve("gm-1"), "resolve")):
+            game = Game().play(edits.SetPool(9), edits.AddSetback()).scene("stationary")
+            before = RULES.view(game.state)
+            after = RULES.view(game.play(choice).state)
+            assert after["chance"] == before["chance_after"][kind] > before["chance"]
+            assert before["chance_after"]["regain"] == before["chance"]
+
+    def test_a_last_stand_has_one_die_whatever_is_in_the_pool(self):
+        game = Game().to_finale(pool=5, total=25).play(Act(0), Fall())
+        foretold = RULES.view(game.state)["chance_after"]
+        assert (foretold["last-stand"], foretold["sacrifice"]) == (2 / 6, 1)
+        assert RULES.view(game.play(LastStand()).state)["chance"] == 2 / 6
+
+
 class TestTheGmsWord:
+    def test_a_game_cannot_be_made_to_grow_without_end(self):
+        game = Game("Ana").play(*[edits.AddSetback()] * 100)
+        game.refuses(edits.AddSetback(), "100 Setbacks at most")
+        for pc in range(23):
+            game.play(edits.AddCharacter("Cy", 1, 1), edits.Retire(pc))
+        game.refuses(edits.AddCharacter("Di", 1, 1), "24 PCs at most")
+
     def test_the_difference_goes_to_or_from_the_unused_pile(self):
         game = Game().play(edits.SetTower(30, 12), edits.SetPool(4), edits.SetSetSize(48))
         assert (game.tower, game.pool, game.unused) == ("30/12", 4, 14)

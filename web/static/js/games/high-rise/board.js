@@ -9,7 +9,7 @@ import { useChoosing } from "./choosing.js";
 import { Stakes, outlook } from "./odds.js";
 import { PrintedMap, rowsOf } from "./printed-map.js";
 
-const SECONDARY = ["arrange", "hold-back", "weaken", "reset"];
+const SECONDARY = ["arrange", "capture", "hold-back", "weaken", "reset"];
 const TV_LINES = 3;
 
 export function Progress({ state }) {
@@ -17,30 +17,29 @@ export function Progress({ state }) {
   return html`<p class="hr-turn">${turn ? `Turn ${turn} of ${rules.turns}` : "Set-up"}</p>`;
 }
 
-function Side({ view, side, children }) {
+function Side({ view, side, own, children }) {
   const { name } = view.players[side];
   return html`
     <div class=${classes("hr-side", side, [view.side, view.winner].includes(side) && "active")}>
-      <b
-        >${side === "runner" ? html`<${RunnerIcon} />` : html`<${Die} value=${3} />`}<span
-          >${name}</span
-        ></b
-      >
+      <b>
+        ${side === "runner" ? html`<${RunnerIcon} />` : html`<${Die} value=${3} />`}
+        <span>${name}</span>${own && html`<em>you</em>`}
+      </b>
       <small>${children}</small>
     </div>
   `;
 }
 
-function Sides({ view }) {
+function Sides({ view, seat }) {
   return html`
     <div class="hr-sides">
-      <${Side} view=${view} side="runner">
+      <${Side} view=${view} side="runner" own=${seat === 0}>
         ${counted(view.specials, "Special Action")}
         <span class="hr-specials">
           ${range(view.rules.specials).map((nth) => html`<i class=${classes(nth < view.specials && "left")} />`)}
         </span>
       <//>
-      <${Side} view=${view} side="gatekeeper">
+      <${Side} view=${view} side="gatekeeper" own=${seat === 1}>
         ${view.phase === "dealing" ? "Setting up" : counted(view.patrols.length, "Patrol")}
       <//>
     </div>
@@ -63,6 +62,16 @@ function Guide({ view, acting }) {
     </div>
   `;
 }
+
+const Options = ({ options }) => html`
+  <dl class="hr-options">
+    ${options.map(
+      ([name, how]) =>
+        html`<dt>${name}</dt>
+          <dd>${how}</dd>`,
+    )}
+  </dl>
+`;
 
 function Choices({ choosing }) {
   const { offered, path, cancel } = choosing;
@@ -105,7 +114,7 @@ function Choices({ choosing }) {
 }
 
 /** `acting` is whether this screen may move for the side whose turn it is. */
-function Table({ state, acting, above, children }) {
+function Table({ state, seat, acting, above, children }) {
   const { game, referee } = state;
   const { view } = game;
   const choosing = useChoosing(game, acting);
@@ -114,13 +123,14 @@ function Table({ state, acting, above, children }) {
       class=${classes("high-rise", choosing.path.length > 0 && "choosing")}
       data-phase=${view.phase}
     >
-      <${Sides} view=${view} />
+      <${Sides} view=${view} seat=${seat} />
       <${Building} view=${view} choosing=${choosing} />
       <section class="hr-desk" aria-label="The next step">
         ${above}
         <${Guide} view=${view} acting=${acting} />
         <${Stakes} view=${view} />
         <${Choices} choosing=${choosing} />
+        ${acting && !choosing.path.length && html`<${Options} options=${view.guide.options} />`}
         ${acting && html`<${DicePad} referee=${referee} />`} ${children}
       </section>
     </main>
@@ -156,7 +166,7 @@ function LastLines({ game, count }) {
 
 export function Player({ state, seat }) {
   return html`
-    <${Table} state=${state} acting=${state.game.view.seat === seat}>
+    <${Table} state=${state} seat=${seat} acting=${state.game.view.seat === seat}>
       <${LastLines} game=${state.game} count=${1} />
       <${Progress} state=${state} />
     <//>

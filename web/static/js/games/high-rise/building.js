@@ -2,7 +2,7 @@
 import { Die } from "../../parts/die.js";
 import { classes, html } from "../../ui.js";
 import { levelPlace, patrolPlace, spacePlace } from "./choosing.js";
-import { percent } from "./odds.js";
+import { isRisky, percent } from "./odds.js";
 
 export const RunnerIcon = () => html`
   <svg class="hr-runner" viewBox="0 0 40 40" aria-hidden="true">
@@ -19,13 +19,16 @@ function Mark({ move }) {
   return html`<i class="hr-dot" />`;
 }
 
+// A move that would change nothing, or lose the game, can be tapped but is not pointed out.
+const isOpen = (move) => move && !move.warning;
+
 function Place({ place, name, choosing, kind, style, children }) {
   if (!choosing.canTap(place)) {
     return html`<div class=${kind} style=${style} role="img" aria-label=${name}>${children}</div>`;
   }
   return html`
     <button
-      class=${classes(kind, choosing.markAt(place) && "open")}
+      class=${classes(kind, isOpen(choosing.markAt(place)) && "open")}
       style=${style}
       data-place=${place}
       aria-label=${name}
@@ -42,6 +45,7 @@ function Space({ space, level, view, choosing }) {
   const place = patrol ? patrolPlace(patrol.name) : spacePlace(space.id);
   const move = !patrol && choosing.markAt(place);
   const striking = move?.preview?.capture?.patrols.includes(move.command.patrol);
+  const risky = move && move.command.type !== "push" && isRisky(move.preview);
   const top = level === view.map.length;
   const room = space.safe && (top ? "Penthouse" : "Safe Room");
   const name = [
@@ -52,12 +56,14 @@ function Space({ space, level, view, choosing }) {
     move?.preview?.chance !== undefined && `${percent(move.preview.chance)} to climb`,
     move?.preview?.rating && `arrives rated ${move.preview.rating}`,
     striking && "beside the Runner",
+    risky && "risks a Capture",
   ];
   const kind = classes(
     "hr-space",
     space.safe && (top ? "penthouse" : "safe"),
     view.phase === "climbing" && view.aim === space.id && "aimed",
-    striking && "striking",
+    (striking || risky) && "striking",
+    (patrol || space.id === view.runner) && "taken",
   );
   return html`
     <${Place}
@@ -83,7 +89,7 @@ function Pieces({ view }) {
     ${view.patrols.map(
       ({ name, space, rating }) => html`
         <div key=${name} class="hr-piece patrol" style=${at(space)} aria-hidden="true">
-          <${Die} value=${rating} /><b>${name}</b>
+          <${Die} key=${rating} value=${rating} /><b>${name}</b>
         </div>
       `,
     )}

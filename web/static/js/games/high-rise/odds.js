@@ -8,6 +8,9 @@ export function percent(chance) {
   return rounded === 100 && chance < 1 ? ">99%" : `${rounded}%`;
 }
 
+const WORTH_A_WARNING = 0.2;
+export const isRisky = ({ threat }) => threat?.chance >= WORTH_A_WARNING;
+
 const SPECIAL = "Costs one Special Action.";
 
 function effect({ command, preview }) {
@@ -30,7 +33,11 @@ function effect({ command, preview }) {
   }
 }
 
-function danger({ capture, threat }) {
+function danger({ capture, threat, threat_if_failed: below }) {
+  if (below?.chance) {
+    const there = percent(threat?.chance ?? 0);
+    return `Risk of Capture: up to ${there} there, or ${percent(below.chance)} if it fails.`;
+  }
   if (capture)
     return `A Capture would be strength ${capture.strength}, with ${percent(capture.chance)} to succeed.`;
   if (threat) return `Risk of Capture straight after: up to ${percent(threat.chance)}.`;
@@ -56,8 +63,8 @@ export function Stakes({ view }) {
   if (!capture) return null;
   const parts = view.patrols
     .filter((patrol) => capture.patrols.includes(patrol.name))
-    .map((patrol) => `${patrol.name} ${patrol.rating}`);
-  const sum = [...parts, `Passive ${view.ratings[view.level - 1]}`].join(" + ");
+    .map((patrol) => `${patrol.rating} (${patrol.name})`);
+  const sum = [...parts, `${view.ratings[view.level - 1]} (Passive)`].join(" + ");
   return html`<${Chance} chance=${capture.chance}
     >to capture, at strength ${capture.strength}<small>${sum}</small><//
   >`;

@@ -17,6 +17,7 @@ export function PrintedMap({ rows, rules }) {
   const columns = Math.max(
     ...rows.map((row) => row.findLastIndex((mark) => mark !== MARKS.gap) + 1),
   );
+  const escape = `${rules.escape_dice}D6${rules.escape_bonus ? `+${rules.escape_bonus}` : ""}`;
   const cell = (mark, level, index) => {
     if (mark === MARKS.ordinary) return html`<div class="space">${level}${columnName(index)}</div>`;
     if (mark !== MARKS.safe) return html`<div />`;
@@ -34,6 +35,14 @@ export function PrintedMap({ rows, rules }) {
       </div>
       <p class="track">
         Special Actions ${range(rules.specials).map((nth) => html`<span>${nth + 1}</span>`)}
+      </p>
+      <p>
+        <b>Runner:</b> lower this level or the next by 2; run along this level; climb to an adjacent
+        space by rolling over its level; or spend Special Actions, each to weaken any level by a
+        die, push a Patrol or enter a Safe Room. <b>Gatekeeper:</b> move a Patrol at 1 rating a
+        step, or turn one over; then you may announce a Capture. <b>Capture (our ruling):</b> the
+        Runner must beat the adjacent Patrols plus the level’s Passive rating with ${escape}, and
+        those Patrols then leave the game.
       </p>
     </div>
   `;

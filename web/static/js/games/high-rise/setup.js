@@ -112,6 +112,9 @@ export function Setup({ help, start, back }) {
           `,
         )}
       </div>
+      <p class="quiet">
+        Two people can share this screen. For a device each, choose Menu, then Add a screen.
+      </p>
       <details class="panel">
         <summary>House rules</summary>
         <div class="hr-players">
