@@ -16,6 +16,7 @@ from rig.sim.players.group import Narrator, Stuck
 from rig.sim.players.mischief import Mischief
 from rig.sim.table import Impossible, SimTable
 
+PACES = (1.0, 1.25, 1.5)
 COUNTS = ("rolls", "collapses", "misreads", "missed", "missed_collapses", "invented_collapses")
 
 
@@ -36,7 +37,7 @@ class NotALog(Exception):
 
 
 def play(game: str, seed: int, physics: bool, narrate: Narrator) -> Played:
-    sim = SimTable(seed, physics=physics)
+    sim = SimTable(seed, pace=PACES[seed % len(PACES)], physics=physics)
 
     def stamped(text: str, source: str) -> None:
         narrate(f"{sim.now:6.1f} s  {text}", source)

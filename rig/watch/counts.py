@@ -116,6 +116,7 @@ def as_event(reading: TowerReading, t: float) -> TowerSeen:
         return TowerSeen(t, standing=False, sure=reading.sure)
     storeys = reading.storeys if reading.sure or reading.storeys_sure else None
     event = TowerSeen(t, True, storeys, reading.blocks, reading.layers, reading.sure)
+    event = replace(event, likely_storeys=reading.storeys)
     if not reading.layers or "000" in reading.layers:
         return event
     found = assess(reading.layers)

@@ -70,6 +70,7 @@ class TowerSeen:
     sure: bool = False
     picture: bytes | None = field(default=None, repr=False)
     stability: Stability | None = None
+    likely_storeys: int | None = None
 
 
 @dataclass(frozen=True)

@@ -127,22 +127,25 @@ class Lookout:
         vouched = reading.sure or reading.storeys_sure
         return vouched and storeys_lost(vigil.reading, reading) >= needed
 
-    def _search(self, vigil: Vigil, picture: Picture, t: float) -> None:
-        """If the first picture had an arm in it, take a better one without waiting for calm."""
-        if t - self._readout.t < SEARCH_EVERY_S or vigil.fallen or vigil.signs.moved:
-            return
-        reading = self._readout.quick()
-        lost = storeys_lost(vigil.reading, reading)
-        if reading.standing and (lost < -1 or (reading.storeys_sure and lost <= 1)):
+    def _search(self, vigil: Vigil, picture: Picture, t: float) -> list[TableEvent]:
+        """Calm may never come to a hand-held camera, and a first picture may have an arm in it."""
+        if t - self._readout.t < SEARCH_EVERY_S or vigil.fallen:
+            return []
+        first, reading = vigil.reading, self._readout.quick()
+        lost = storeys_lost(first, reading)
+        agreed = lost == 0 and first.storeys_sure and reading.storeys_sure
+        if agreed and not vigil.hand_at_tower:
+            return self._tell(picture, t, self._readout.careful(None), wary=False)
+        better = lost < -1 or (reading.storeys_sure > first.storeys_sure and lost <= 1)
+        if reading.standing and better and not vigil.signs.moved:
             self._watch(picture, t, reading, wary=False)
+        return []
 
     def _settle(self, vigil: Vigil, picture: Picture, t: float) -> list[TableEvent]:
         calm = vigil.calm(t)
         if calm is Calm.MOVING:
-            made_out = vigil.reading.storeys_sure or (self._ever_told and self.knows_tower)
-            if not made_out and vigil.moved_t == t:
-                self._search(vigil, picture, t)
-            return []
+            met = self._ever_told and self.knows_tower
+            return [] if met or vigil.moved_t < t else self._search(vigil, picture, t)
         if calm is Calm.DOUBTFUL or (self._obstructed and vigil.hidden):
             return self._probe(vigil, picture, t)
         if not (vigil.altered or vigil.fallen):

@@ -145,6 +145,10 @@ class Vigil:
         return self._steadier.lost
 
     @property
+    def hand_at_tower(self) -> bool:
+        return hand_at(self.scene, self.seen)
+
+    @property
     def altered(self) -> bool:
         """Whether the tower may differ from its reading."""
         if self.falls is None:

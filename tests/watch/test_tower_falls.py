@@ -131,6 +131,31 @@ def test_a_fall_is_seen_before_a_crowd_that_never_keeps_still():
     assert collapse.t < table.table.truth.falls[0].impact + 1
 
 
+def test_a_camera_that_drifts_sideways_still_sees_the_tower_and_its_fall():
+    table = WatchedTable(2, camera=False)
+
+    def drifting(picture, t):
+        """The wall slides one way and the table the other, as they do for a camera in the hand."""
+        sideways = 12 * np.sin(3 * t)
+        near = table.table.tower_camera._painter._nearness > 0
+        near[700:] = True
+        wall, front, mask = (
+            cv2.warpAffine(layer, np.array([[1, 0, way * sideways], [0, 1, 0]]), (540, 960))
+            for layer, way in (
+                (np.where(near[..., None], np.uint8(120), picture), 0.5),
+                (picture, -0.5),
+                (near.view(np.uint8), -0.5),
+            )
+        )
+        return cv2.copyTo(front, mask, wall)
+
+    table.camera, table.lens = True, drifting
+    assert "21/10" in story(table.wait(2))
+    assert not only(Collapse, table.pull() + table.wait(1))
+    (collapse,) = only(Collapse, table.topple())
+    assert collapse.t < table.table.truth.falls[0].impact + 1
+
+
 def test_a_tower_first_seen_between_two_hands_is_watched_at_once():
     table = WatchedTable(2, camera=False)
     table.table.reach_past_tower()

@@ -94,8 +94,12 @@ def _describe(event: TableEvent) -> tuple[str, dict[str, object], str] | None:
             words = "roll: " + " ".join(f"{d.value}{'' if d.sure else '?'}" for d in event.dice)
             return "roll", {"values": event.values, "sure": sure}, words
         case TowerSeen():
-            names = ("standing", "storeys", "blocks", "layers", "sure")
-            return "tower", {name: getattr(event, name) for name in names}, _tower_words(event)
+            fields: dict[str, object] = {
+                "standing": event.standing,
+                "storeys": event.likely_storeys,
+            }
+            fields |= {name: getattr(event, name) for name in ("blocks", "layers", "sure")}
+            return "tower", fields, _tower_words(event)
         case Collapse():
             words = "collapse" if event.sure else "collapse? (felt, but not seen)"
             return "collapse", {"sure": event.sure}, words
@@ -110,6 +114,6 @@ def _describe(event: TableEvent) -> tuple[str, dict[str, object], str] | None:
 def _tower_words(tower: TowerSeen) -> str:
     if not tower.standing:
         return "tower: not standing"
-    counts = {"storeys": tower.storeys, "blocks": tower.blocks}
+    counts = {"storeys": tower.likely_storeys, "blocks": tower.blocks}
     known = ", ".join(f"{count} {name}" for name, count in counts.items() if count is not None)
     return f"tower: {known or 'standing'}{'' if tower.sure else ' (not sure)'}"

@@ -128,6 +128,9 @@ class DieScraperPlayers(Group):
     def _spend_or_choose(self) -> None:
         while self.commands("claim"):
             self.play_command(self.rng.choice(self.commands("claim")))
+        if self.sim.truth.tray and self._sometimes(0.1):
+            self.sim.shove_die(knock_over=self._sometimes(0.3))
+            self.wait(0.5)
         dice = [die["value"] for die in self.view["scenes"][-1]["dice"]]
         spenders = sorted({spend["pc"] for spend in self.commands("spend")} - {None})
         if spenders and (max(dice, default=0) < 3 or self._sometimes(0.2)):
