@@ -71,16 +71,16 @@ class Backdrops:
 def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Picture:
     """`softest` is the most blur, in pixels, that a small or badly focused picture may have."""
     warmth, tint = rng.normal(0.03, 0.2), rng.normal(0, 0.06)
-    exposure = log_uniform(rng, 0.12, 0.7) if rng.random() < 0.18 else log_uniform(rng, 0.7, 1.6)
+    exposure = log_uniform(rng, 0.15, 0.7) if rng.random() < 0.13 else log_uniform(rng, 0.7, 1.6)
     effects = Effects(
         exposure=exposure,
         white_balance=(np.exp(-warmth), np.exp(tint), np.exp(warmth)),
         gamma=log_uniform(rng, 0.7, 1.4),
         contrast=rng.uniform(-0.2, 0.7),
-        haze=rng.uniform(0, 0.35) if rng.random() < 0.25 else 0,
+        haze=rng.uniform(0, 0.3) if rng.random() < 0.18 else 0,
         saturation=rng.uniform(0, 1.7) if rng.random() < 0.3 else 1,
         uneven=rng.uniform(0.1, 0.5) if rng.random() < 0.35 else 0,
-        blur=rng.uniform(0.3, softest) if rng.random() < 0.22 else 0,
+        blur=rng.uniform(0.3, softest) if rng.random() < 0.15 else 0,
         noise=log_uniform(rng, 0.6, 3.5) * exposure**0.3 if rng.random() < 0.3 else 0,
         grain=rng.uniform(1, 2),
         sharpen=rng.uniform(0.2, 1.2) if rng.random() < 0.5 else 0,

@@ -15,7 +15,7 @@ from tools.tower.sets import LENGTH
 
 CLEAR = (0, 0, 0, 255)
 VIEW = 112
-BACKDROP_ONLY = 0.06
+BACKDROP_ONLY, POLISHED = 0.05, 0.12
 HIDDEN, LEGIBLE = 0.25, 0.6
 """Sines of twice the angle from square on, between which a storey's slots come into view."""
 FINDER_LENGTHS, TOO_LARGE = (9.0, 46.0), (62.0, 130.0)
@@ -23,25 +23,29 @@ FINDER_LENGTHS, TOO_LARGE = (9.0, 46.0), (62.0, 130.0)
 
 def strip_sample(
     rng: Generator, example: Example, backdrops: Backdrops, height: int
-) -> tuple[Array, Array, Array, Array]:
-    """Features, parts, the rows' targets and the weight of each of those."""
+) -> tuple[Array, ...]:
+    """Features, parts, the rows' targets and their weights, and the same for the faces."""
     placing = _strip_placing(rng, example, height)
     size = (STRIP_WIDTH, height)
     cutout = cv2.warpAffine(example.cutout, placing, size, borderValue=CLEAR)
     foot = placing @ [*example.foot, 1]
     picture = backdrops.behind(rng, cutout, foot[1], STRIP_LENGTH, example.colour)
     parts = _cells(example.parts, placing, size, signals.PART_STRIDE)
+    if len(example.anchors) > 3 and rng.random() < POLISHED:
+        _reflect(rng, picture, cutout, foot[1])
     if rng.random() < 0.2:
         _crop_closely(rng, picture, parts)
     if np.linalg.det(placing[:, :2]) < 0:
-        example = example._replace(headings=example.headings.conj())
+        example = example._replace(
+            headings=example.headings.conj(), corners=example.corners[:, [0, 2, 1]]
+        )
         parts = _MIRRORED[parts]
     pixels = signals.features(photographed(rng, picture))
     targets, weights = _row_targets(example, placing, height)
     # What a hand or a heap hides cannot be learnt, and guessing at it would drown the rest.
     hidden = ((parts == Part.HAND) | (parts == Part.LOOSE))[:, 4:-4].mean(1).repeat(2)
     weights[:, Row.PHASE :] *= np.interp(hidden, (0.1, 0.6), (1, 0.15))[:, None]
-    return pixels, parts, targets, weights
+    return pixels, parts, targets, weights, *_face_targets(example, placing, height)
 
 
 def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Array, Array]:
@@ -116,6 +120,18 @@ def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
     return _placing(linear, aim, np.array(at))
 
 
+def _reflect(rng: Generator, picture: Array, cutout: Array, foot: float) -> None:
+    """A polished table shows the tower going on downwards, faintly."""
+    drop, rows = round(STRIP_PITCH * rng.integers(2, 5)), np.arange(len(picture))
+    image = np.full_like(cutout, CLEAR)
+    image[drop:] = cutout[:-drop]
+    image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1.8))
+    fade = (rows > foot - 5) * np.interp(rows - foot, (0, drop + 15), (1, rng.uniform(0, 0.7)))
+    share = (255 - image[..., 3]) / 255 * (cutout[..., 3] / 255) * fade[:, None]
+    strength = rng.uniform(0.1, 0.4)
+    picture[:] = picture + (image[..., :3] * 1.0 - picture) * (share * strength)[..., None]
+
+
 def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
     """Blank what lies beyond the edges of a picture that was cropped close to the tower."""
     rows, columns = np.nonzero(parts >= Part.TOP)
@@ -127,6 +143,21 @@ def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
     picture[rows.max() * stride + stride + below :] = blank
     picture[:, : max(columns.min() * stride - left, 0)] = blank
     picture[:, columns.max() * stride + stride + right :] = blank
+
+
+def _face_targets(example: Example, placing: Array, height: int) -> tuple[Array, Array]:
+    """How far right the near corner is, and the steps from it to the left and right corners."""
+    rows = _centres(height // signals.PART_STRIDE, signals.PART_STRIDE)
+    if not len(example.corners):
+        return np.zeros((len(rows), 5), np.float32), np.zeros(len(rows), np.float32)
+    corners = example.corners @ placing[:, :2].T + placing[:, 2]
+    away = np.abs(rows[:, None] - corners[:, 0, 1])
+    near, left, right = corners[away.argmin(1)].swapaxes(0, 1)
+    targets = np.column_stack([near[:, 0] - (STRIP_WIDTH - 1) / 2, left - near, right - near])
+    # Square on, either of two corners may be the near one.
+    plain = np.interp(np.abs(example.headings.imag[away.argmin(1)]), (0, HIDDEN), (0.1, 1))
+    weights = (2 - away.min(1) / STRIP_PITCH).clip(0, 1) * plain
+    return targets.astype(np.float32), weights.astype(np.float32)
 
 
 def _row_targets(example: Example, placing: Array, height: int) -> tuple[Array, Array]:
@@ -146,7 +177,7 @@ def _row_targets(example: Example, placing: Array, height: int) -> tuple[Array, 
         axis = middles[storey, 0] - (STRIP_WIDTH - 1) / 2
         legible = central * np.interp(np.abs(heading.imag), (HIDDEN, LEGIBLE), (0, 1))
         columns = (
-            (inside, 1 + 2 * np.exp(-np.abs(depth) / STRIP_PITCH)),
+            (inside, 1 + 4 * np.exp(-np.abs(depth) / STRIP_PITCH)),
             *((part, inside) for part in (phase.real, phase.imag)),
             *((part, central) for part in (heading.real, heading.imag)),
             (axis / STRIP_LENGTH * 4, inside),

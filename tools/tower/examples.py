@@ -38,6 +38,8 @@ class Example(NamedTuple):
     foot: Array
     """The pixel at the middle of the tower's base."""
     colour: Array
+    corners: Array
+    """For each storey, the pixels half way up its near, left and right corners."""
 
 
 def load_pool(folder: Path, seed: int, shards: range) -> list[Example]:
@@ -96,6 +98,7 @@ def _example(rng: Generator, blocks: BlockSet) -> Example:
         np.array(slots, bool).reshape(-1, 3),
         camera.project((0, 0, 0)),
         blocks.skins[0].colour * blocks.paints[0],
+        np.array([storey.corners for storey in storeys]).reshape(-1, 3, 2),
     )
 
 
@@ -104,6 +107,7 @@ class _Storey(NamedTuple):
     length: float
     heading: complex
     ranks: Array
+    corners: Array
 
 
 def _storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> _Storey:
@@ -118,7 +122,12 @@ def _storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> _
     across = turns[1][:, 1] * np.sign((centres[2] - centres[0]) @ turns[1][:, 1])
     ranks = np.arange(3)[:: -1 if across @ (eye.real, eye.imag, 0) > 0 else 1]
     length = LENGTH * camera.scale_at(middle)
-    return _Storey(camera.project(corner), length, np.exp(2j * angle), ranks)
+    # Of the square's four corners, the one most nearly towards the eye, and its two neighbours.
+    near = eye * np.exp(1j * (angle % (np.pi / 2) - np.pi / 4)) * LENGTH / 2**0.5
+    square = middle + [(z.real, z.imag, 0) for z in (near, near * -1j, near * 1j)]
+    return _Storey(
+        camera.project(corner), length, np.exp(2j * angle), ranks, camera.project(square)
+    )
 
 
 def _framed(table: Tabletop) -> Camera:

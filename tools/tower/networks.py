@@ -9,6 +9,10 @@ from tools.training import conv
 
 BANDS = 6
 """The reader's rows keep this coarse a sense of where across the strip a feature lies."""
+PROBES = torch.tensor([1 / 6, 1 / 2, 5 / 6, 1.05])
+"""Along a face from its near corner: the middle of each slot, and just past the far corner."""
+USUAL_FACES, FACE_SPREAD = torch.tensor([0.0, -36, -10, 36, -10]), 12
+"""In a strip's pixels."""
 
 
 class Residual(nn.Module):
@@ -51,7 +55,11 @@ class Finder(nn.Module):
 
 
 class Reader(nn.Module):
-    """A small U-Net names the parts, and a column of convolutions turns them into storeys."""
+    """A small U-Net names the parts, and a column of convolutions turns them into storeys.
+
+    A storey's far slots lie rows above its near corner, by as much as the camera looks down. So
+    the column also says how each storey's two faces run, and a second look follows them.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,15 +78,38 @@ class Reader(nn.Module):
         self.rows = nn.Sequential(
             Residual(_along(128, 1), _along(128, 2)),
             Residual(_along(128, 4), _along(128, 1)),
-            nn.Conv2d(128, 2 * ROW_CHANNELS, 1),
+        )
+        self.first = nn.Conv2d(128, 2 * ROW_CHANNELS, 1)
+        self.faces = nn.Conv2d(128, len(USUAL_FACES), 1)
+        self.probed = conv(64 * 2 * len(PROBES) + 128, 128, size=1)
+        self.second = nn.Sequential(
+            Residual(_along(128, 1), _along(128, 2)), nn.Conv2d(128, 2 * ROW_CHANNELS, 1)
         )
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(pixels.permute(0, 3, 1, 2))
         middle = self.middle(fine)
         middle = self.rising(middle + _doubled(self.coarse(middle)))
         merged = self.merged(fine + _doubled(middle))
         bands = functional.max_pool2d(self.cues(merged), (1, STRIP_WIDTH // PART_STRIDE // BANDS))
-        column = bands.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2)
-        pairs = self.rows(self.gather(column)).permute(0, 2, 3, 1)
-        return torch.reshape(pairs, (pixels.shape[0], -1, ROW_CHANNELS)), self.parts(merged)
+        column = self.rows(self.gather(_stacked(bands)))
+        faces = self.faces(column)[..., 0].transpose(1, 2).float() * FACE_SPREAD + USUAL_FACES
+        seen = _stacked(_along_faces(merged, faces.detach()))
+        pairs = self.first(column) + self.second(self.probed(torch.cat([seen, column], 1)))
+        rows = torch.reshape(pairs.permute(0, 2, 3, 1), (pixels.shape[0], -1, ROW_CHANNELS))
+        return rows, self.parts(merged), faces
+
+
+def _stacked(features: Tensor) -> Tensor:
+    """One column, whose channels are those of all the columns."""
+    return features.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2)
+
+
+def _along_faces(features: Tensor, faces: Tensor) -> Tensor:
+    """For each row, the features at the probes of its left face and then of its right."""
+    near, left_x, left_y, right_x, right_y = faces.split(1, 2)
+    x = near + torch.cat([left_x * PROBES, right_x * PROBES], 2)
+    rows = torch.ones_like(near).cumsum(1)
+    y = rows - 0.5 + torch.cat([left_y * PROBES, right_y * PROBES], 2) / PART_STRIDE
+    grid = torch.stack([x * 2 / STRIP_WIDTH, y * 2 / rows[:, -1:] - 1], 3)
+    return functional.grid_sample(features.float(), grid, align_corners=False)

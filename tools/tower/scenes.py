@@ -26,13 +26,15 @@ PIXELS_PER_MM = 0.88
 PATTERNS = ("111", "101", "010", "110", "011", "100", "001")
 GAMES = (
     (1, 0, 0, 0, 0, 0, 0),
+    (0.88, 0.07, 0.01, 0.02, 0.02, 0, 0),
     (0.72, 0.1, 0.04, 0.07, 0.07, 0, 0),
     (0.35, 0.2, 0.15, 0.145, 0.145, 0.005, 0.005),
     (0.2, 0.22, 0.2, 0.18, 0.18, 0.01, 0.01),
     (0.06, 0.36, 0.42, 0.07, 0.07, 0.01, 0.01),
+    (0.12, 0.06, 0.54, 0.14, 0.14, 0, 0),
 )
-"""How often each pattern occurs, from a fresh tower to one that is played out."""
-GAME_SHARES = (0.11, 0.22, 0.3, 0.24, 0.13)
+"""How often each pattern occurs, from a fresh tower to one built for height, as in DieScraper."""
+GAME_SHARES = (0.06, 0.1, 0.17, 0.2, 0.16, 0.11, 0.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +111,7 @@ def _layers(rng: Generator, storeys: int) -> list[str]:
     game = GAMES[rng.choice(len(GAMES), p=GAME_SHARES)]
     layers = [PATTERNS[pick] for pick in rng.choice(len(PATTERNS), storeys, p=game)]
     if layers and rng.random() < 0.65:
-        layers[-1] = str(rng.choice(PATTERNS))
+        layers[-1] = str(rng.choice([*PATTERNS, "010"]))
     return layers
 
 
@@ -142,7 +144,7 @@ def _disturb(
 
 def _favourite_azimuth(rng: Generator) -> float:
     """People face the tower squarely, or stand at a corner."""
-    aside = rng.normal(0, 4) if rng.random() < 0.25 else rng.uniform(22, 68)
+    aside = rng.normal(0, 4) if rng.random() < 0.35 else rng.uniform(22, 68)
     return float(90 * rng.integers(4) + aside)
 
 

@@ -44,8 +44,8 @@ class BlockSet:
 
 
 def random_set(rng: Generator) -> BlockSet:
-    painted = rng.random() < 0.22
-    usual = rng.random() < 0.6
+    painted = rng.random() < 0.15
+    usual = rng.random() < 0.68
     width = rng.uniform(24.2, 25) if usual else rng.uniform(19.5, 25)
     height = rng.uniform(14, 15.5) if usual else rng.uniform(11.5, min(19.5, 0.85 * width))
     if painted:
@@ -71,10 +71,10 @@ def _stain(rng: Generator) -> Array:
 
 def _skins(rng: Generator, painted: bool) -> list[Skin]:
     colour = PRIMER if painted else BEECH
-    grain = log_uniform(rng, 0.02, 0.4) if painted else log_uniform(rng, 0.12, 1.5)
+    grain = log_uniform(rng, 0.02, 0.4) if painted else log_uniform(rng, 0.1, 1.1)
     end_grain, end_shade = grain * rng.uniform(0.7, 1.8), rng.uniform(0.72, 1.04)
-    printed = rng.choice([0, 0, 0.3, 0.6, 1])
-    marked = rng.uniform(0.4, 1) if rng.random() < 0.15 else 0
+    printed = rng.choice([0, 0, 0, 0, 0.3, 0.6, 1])
+    marked = rng.uniform(0.4, 1) if rng.random() < 0.08 else 0
     ink = any_colour(rng) * 255 if rng.random() < 0.35 else rng.uniform(0.1, 0.6) * np.array(colour)
     gloss, roughness = rng.uniform(0, 0.9 if painted else 0.5), rng.uniform(0.15, 0.5)
     skins = []

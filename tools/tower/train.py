@@ -29,7 +29,7 @@ PART_WEIGHTS = torch.tensor([0.6, 1.5, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2])
 
 EXAMPLE = torch.zeros(1, max(STRIP_HEIGHTS), STRIP_WIDTH, 4)
 FINDER = Course(Finder, finder.MODEL, EXAMPLE, ["cells"], [1, 2])
-READER = Course(Reader, look.MODEL, EXAMPLE, ["rows", "parts"], [0, 1])
+READER = Course(Reader, look.MODEL, EXAMPLE, ["rows", "parts", "faces"], [0, 1])
 
 
 def _batch(
@@ -53,8 +53,9 @@ def reader_losses(
 ) -> dict[str, Tensor]:
     sample = partial(strip_sample, rng, backdrops=backdrops, height=int(rng.choice(STRIP_HEIGHTS)))
     # A tall tower holds more to learn from than a short one.
-    pixels, parts, targets, weights = _batch(rng, pool, STRIPS, sample, lambda n: (n + 12) / 35)
-    rows, seen = (output.float() for output in model(pixels))
+    batch = _batch(rng, pool, STRIPS, sample, lambda n: (n + 14) / 32)
+    pixels, parts, targets, weights, true_faces, face_weights = batch
+    rows, seen, faces = (output.float() for output in model(pixels))
     wrong = functional.binary_cross_entropy_with_logits(rows, targets, reduction="none") * weights
     off = functional.smooth_l1_loss(rows, targets, reduction="none", beta=0.3) * weights
     return {
@@ -63,6 +64,7 @@ def reader_losses(
         "heading": 2 * off[..., Row.HEADING : Row.AXIS].mean(),
         "place": off[..., Row.AXIS : Row.LEFT_SLOTS].mean(),
         "slots": 30 * wrong[..., Row.LEFT_SLOTS :].mean(),
+        "faces": 0.1 * ((faces - true_faces).abs().mean(2) * face_weights).mean(),
         "parts": functional.cross_entropy(seen, parts.long(), PART_WEIGHTS),
     }
 
