@@ -11,6 +11,12 @@ from rig.sim.table import SimTable
 from tests.browser.venue import HOST, Venue
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The address bar's own pages would cost a second of CPU for each screen. This list replaces
+# Playwright's, so it repeats those of its entries that matter here.
+UNWANTED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,MediaRouter,OptimizationHints,PaintHolding"
+)
 
 
 def pytest_collection_modifyitems(items):
@@ -29,7 +35,8 @@ def chromium():
     with sync_playwright() as playwright:
         # A name other than localhost is not a secure context, just as on a real tablet.
         resolve = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
-        browser = playwright.chromium.launch(executable_path=program, args=[resolve])
+        flags = [resolve, "--disable-gpu", f"--disable-features={UNWANTED_FEATURES}"]
+        browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
         browser.close()
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from rig.table import actions
 from rig.table.scoreboard import Sensor
@@ -131,6 +132,14 @@ def test_the_gm_edits_any_number(bare_venue, gm):
     gm.page.get_by_role("spinbutton", name="Blocks in the set").fill("70")
     gm.tap("Save")
     assert bare_venue.rig.table.record.state.stock.unused == 9
+
+
+def test_each_choice_in_a_rest_shows_what_it_does_to_the_odds(bare_venue, gm):
+    for command, details in (("no-dice", {}), ("set-pool", {"blocks": 9})):
+        bare_venue.play(command, **details)
+    gm.tap("Stationary")
+    expect(gm.button("Resolve")).to_contain_text("Odds 28% → 65%")
+    expect(gm.button("Regain Pain")).to_contain_text("Odds stay 28%")
 
 
 def test_a_doubtful_die_is_settled_with_one_tap(bare_venue, gm):

@@ -2,10 +2,14 @@
 
 import re
 
+import numpy as np
+
+from rig.app.sensing import small_jpeg
 from rig.table.scoreboard import Sensor
 from rig.watch.events import Roll, RolledDie, TowerSeen
 from tests.browser.venue import PHONE, TABLET, TV, UPRIGHT_TABLET
 
+PICTURE = small_jpeg(np.full((96, 96, 3), 128, np.uint8))
 CROWDED = {
     "mastermind": "Her Excellency the Dowager Chairwoman of the Board",
     "characters": [{"name": f"The Extremely Night Janitor {n}"} for n in range(4)],
@@ -30,7 +34,7 @@ def crowded_moments(venue):
         play("spend", value=value)
     table.observe(TowerSeen(0, True, 11, 23, sure=True))
     yield "Spend more"
-    table.observe(Roll(0, (RolledDie(2, 3, sure=False, likely=(3, 5)),)))
+    table.observe(Roll(0, (RolledDie(2, 3, sure=False, likely=(3, 5), picture=PICTURE),)))
     yield "What does this die show?"
     table.forget_tower()
     play("choose", value=6)

@@ -29,6 +29,7 @@ LAYOUT_FAULTS = """() => {
     const { width, height } = node.getBoundingClientRect();
     if (width && Math.min(width, height) < 47.5) faults.push(`small: ${name(node)}`);
   }
+  if (document.getAnimations().length) faults.push("moves, though motion is to be reduced");
   return faults;
 }"""
 
@@ -97,7 +98,7 @@ class Screen:
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
 
     def layout_faults(self):
-        """What scrolls, and what is too small to touch."""
+        """What scrolls or moves, and what is too small to touch."""
         return self.page.evaluate(LAYOUT_FAULTS)
 
     def serious_violations(self):

@@ -1,6 +1,6 @@
 // What the players' choices mean, for a table that has not read the rules.
 import { classes, html } from "../../ui.js";
-import { percent } from "./stakes.js";
+import { briefPercent } from "./stakes.js";
 import { ICONS } from "./track.js";
 
 const PITCHES = {
@@ -9,7 +9,7 @@ const PITCHES = {
   stationary: "Talk. Recover, at no risk.",
 };
 
-export const NOTES = {
+const NOTES = {
   bank: "One more die in the finale",
   regain: "Roll a die and share it out",
   reinforce: "Same size, sturdier shape",
@@ -18,10 +18,17 @@ export const NOTES = {
   sacrifice: "They die; roll, rebuild and fight on",
 };
 
-export function restNote(view, { command }) {
-  const chance = view.chance_after[command.type];
-  const helps = chance >= view.chance + 0.01;
-  return helps ? `Finale odds rise to ${percent(chance)}` : NOTES[command.type];
+/** What a move means, and what it would do to the finale's odds. */
+export function Consequence({ view, move: { command, warning }, note = NOTES[command.type] }) {
+  const chance = view?.chance_after[command.type];
+  const odds = () => {
+    const [now, then] = [view.chance, chance].map(briefPercent);
+    return now === then ? `Odds stay ${now}` : `Odds ${now} → ${then}`;
+  };
+  return html`
+    ${(warning || note) && html`<small class=${warning ? "warning" : "note"}>${warning || note}</small>`}
+    ${chance !== undefined && html`<small class="odds">${odds()}</small>`}
+  `;
 }
 
 export const Kind = ({ move: { command, label, warning } }) => html`

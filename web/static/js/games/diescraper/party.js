@@ -53,7 +53,8 @@ export function Claims({ game }) {
         ${waiting.length > 0 && html`<small>${waiting.length} more</small>`}
       </p>
       ${claimsOn(game, roll).map(
-        (move) => html`<button onClick=${() => edit(move.command)}>${move.label}</button>`,
+        (move) =>
+          html`<button onClick=${() => edit(move.command)}><span>${move.label}</span></button>`,
       )}
     </div>
   `;

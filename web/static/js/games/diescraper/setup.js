@@ -48,19 +48,21 @@ function Recruit({ pc, nth, change, remove }) {
 }
 
 function HouseRules({ help, rules, change }) {
-  const matches = (preset) => Object.entries(preset).every(([key, value]) => rules[key] === value);
+  const matches = (values) => Object.entries(values).every(([key, value]) => rules[key] === value);
+  const preset = Object.keys(help.presets).find((name) => matches(help.presets[name]));
   return html`
     <details class="panel">
       <summary>House rules</summary>
       <div class="row">
         ${Object.entries(help.presets).map(
-          ([name, preset]) => html`
-            <button type="button" aria-pressed=${matches(preset)} onClick=${() => change(preset)}>
+          ([name, values]) => html`
+            <button type="button" aria-pressed=${name === preset} onClick=${() => change(values)}>
               ${capital(name)}
             </button>
           `,
         )}
       </div>
+      <p class="quiet">${help.preset_notes[preset] ?? "Your own rules."}</p>
       <div class="house-rules">
         ${help.house_rules.map(
           ({ key, label, least, most }) => html`

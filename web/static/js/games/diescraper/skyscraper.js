@@ -1,7 +1,7 @@
 // The tower, block by block, seen from a corner as the camera sees it.
 import { Wobble, hints } from "../../parts/hints.js";
 import { classes, counted, html, range } from "../../ui.js";
-import { inRuins, percent } from "./stakes.js";
+import { briefPercent, inRuins } from "./stakes.js";
 
 const UNIT = 20;
 const RISE = 5.5;
@@ -155,7 +155,7 @@ export function Stock({ view }) {
     <span class="stock">
       ${figure("storeys", storeys)} ${figure("blocks", blocks)} ${figure("unused", unused)}
       ${figure("victory", pool, "pool")} ${figure("target", view.target)}
-      ${figure("finale odds", percent(view.chance).replace("under ", "<").replace("over ", ">"))}
+      ${figure("finale odds", briefPercent(view.chance))}
     </span>
   `;
 }

@@ -5,7 +5,7 @@ import { Die } from "../../parts/die.js";
 import { DicePad } from "../../parts/rolls.js";
 import { classes, html } from "../../ui.js";
 import { ExtentPicker } from "./extent.js";
-import { Kind, NOTES, restNote } from "./options.js";
+import { Consequence, Kind } from "./options.js";
 import { castOf } from "./party.js";
 import { Plan } from "./plan.js";
 import { Total, Work, inFinale } from "./stakes.js";
@@ -16,15 +16,17 @@ const GM_PARTS = {
   horizontal: "The players tell their heroics. You hit back, as hard as the story needs.",
 };
 
-const MoveButton = ({ move, look, note = NOTES[move.command.type] }) => html`
+const MoveButton = ({ move, look, view, note }) => html`
   <button class=${classes("move", look)} onClick=${() => play(move.command)}>
     <span>${move.label}</span>
-    ${move.warning ? html`<small class="warning">${move.warning}</small>` : note && html`<small>${note}</small>`}
+    <${Consequence} view=${view} move=${move} note=${note} />
   </button>
 `;
 
 const buttons = (game, types, look) =>
-  movesOf(game, ...types).map((move) => html`<${MoveButton} move=${move} look=${look} />`);
+  movesOf(game, ...types).map(
+    (move) => html`<${MoveButton} move=${move} look=${look} view=${game.view} />`,
+  );
 
 function PromptButtons({ game }) {
   const prompts = movesOf(game, "prompt");
@@ -43,7 +45,8 @@ function Building({ state: { game, tower_seen: seen } }) {
   return html`
     <${Plan} layers=${game.view.blueprint} />
     <div class="row">
-      ${buttons(game, ["rebuilt"], "primary big wide")} ${buttons(game, ["reinforce"])}
+      ${buttons(game, ["rebuilt"], "primary big wide")}
+      ${movesOf(game, "reinforce").map((move) => html`<${MoveButton} move=${move} />`)}
     </div>
     ${seen?.storeys && html`<p class="quiet">The camera sees ${seen.blocks && `${seen.blocks} blocks and `}${seen.storeys} storeys.</p>`}
   `;
@@ -159,11 +162,7 @@ const Tallying = ({ state: { game } }) => html`
 
 function Resting({ state: { game, referee } }) {
   return html`
-    <div class="main rests">
-      ${movesOf(game, "bank", "regain", "reinforce", "resolve").map(
-        (move) => html`<${MoveButton} move=${move} note=${restNote(game.view, move)} />`,
-      )}
-    </div>
+    <div class="main rests">${buttons(game, ["bank", "regain", "reinforce", "resolve"])}</div>
     <${DicePad} referee=${referee} />
     <div class="row minor"><${PromptButtons} game=${game} />${buttons(game, ["fall"])}</div>
   `;

@@ -11,6 +11,8 @@ export const percent = (chance) => {
   if (rounded === 0 && chance > 0) return "under 1%";
   return rounded === 100 && chance < 1 ? "over 99%" : `${rounded}%`;
 };
+export const briefPercent = (chance) =>
+  percent(chance).replace("under ", "<").replace("over ", ">");
 
 export const inRuins = (view) => view.tower_down && !["opening", "stronger"].includes(view.rebuild);
 

@@ -1,7 +1,7 @@
 import { movesOf } from "../../live.js";
 import { Die } from "../../parts/die.js";
 import { html } from "../../ui.js";
-import { Kind, restNote } from "./options.js";
+import { Consequence, Kind } from "./options.js";
 import { Character, castOf } from "./party.js";
 import { Plan } from "./plan.js";
 import { Cards } from "./setbacks.js";
@@ -25,7 +25,7 @@ function Centre({ state }) {
       ${movesOf(game, "bank", "regain", "reinforce", "resolve").map(
         (move) =>
           html`<div class="move">
-            <span>${move.label}</span><small>${move.warning || restNote(view, move)}</small>
+            <span>${move.label}</span><${Consequence} view=${view} move=${move} />
           </div>`,
       )}
     </div>`;
