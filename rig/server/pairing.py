@@ -28,6 +28,7 @@ PIN_DIGITS = 6
 GUESS_SECONDS = 10 * 60
 GUESSES_PER_ADDRESS = 5
 GUESSES_IN_ALL = 20
+KNOCKS_REMEMBERED = 2000
 MOST_DEVICES = 200
 
 SCHEMA = """
@@ -73,6 +74,7 @@ class Pairings:
         self._clock = clock
         self._lock = threading.RLock()
         self._wrong_guesses: deque[tuple[float, str]] = deque(maxlen=GUESSES_IN_ALL)
+        self._knocks: deque[tuple[float, str]] = deque(maxlen=KNOCKS_REMEMBERED)
         self._door_shuts = float("-inf")
         path = folder / FILE_NAME
         try:
@@ -151,12 +153,20 @@ class Pairings:
     def _live_span(self) -> tuple[float, float]:
         return self._clock() - INVITATION_SECONDS, self._clock()
 
+    def _knock(self, address: str, now: float) -> None:
+        """A device that keeps trying the shut door would be first in whenever it opened."""
+        tries = sum(who == address and now - when < GUESS_SECONDS for when, who in self._knocks)
+        self._knocks.append((now, address))
+        if tries >= GUESSES_PER_ADDRESS:
+            raise TooManyGuesses("Too many tries. Use a PIN from `rig pair`, or wait ten minutes.")
+        if now >= self._door_shuts:
+            raise Forbidden("Hold the rig’s Done button until it beeps, then try again.")
+        self._door_shuts = now
+
     def _role_for(self, code: str, address: str) -> Role:
         now = self._clock()
         if not code:
-            if now >= self._door_shuts:
-                raise Forbidden("Hold the rig’s Done button until it beeps, then try again.")
-            self._door_shuts = now
+            self._knock(address, now)
             return "gm"
         digits = "".join(code.replace("-", " ").split())
         # Links are never limited, so that guessing at PINs cannot lock the GM out.

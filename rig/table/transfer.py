@@ -48,6 +48,8 @@ def import_game(data: bytes, game_id: str) -> Record:
 
 def read_json(data: bytes, what: str) -> object:
     """JSON as editors save it: with or without a byte order mark, in UTF-8 or UTF-16."""
+    if not data.strip():
+        raise Malformed(f"{what} is empty.")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return msgspec.json.decode(data.decode("utf-16" if wide else "utf-8-sig"))

@@ -164,6 +164,15 @@ class TestInvitations:
         with pytest.raises(Forbidden, match="Hold"):
             pairings.pair("", "", "b")
 
+    def test_a_device_that_lies_in_wait_for_the_button_does_not_get_in(self, pairings):
+        for _ in range(pairing.GUESSES_PER_ADDRESS):
+            with pytest.raises(Forbidden):
+                pairings.pair("", "", "lurker")
+        pairings.open_door()
+        with pytest.raises(pairing.TooManyGuesses):
+            pairings.pair("", "", "lurker")
+        assert pairings.pair("", "", "tablet")[0].role == "gm"
+
     def test_a_pairing_outlasts_a_restart_and_its_token_is_not_on_the_disk(
         self, pairings, tmp_path
     ):
