@@ -4,6 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,7 @@ def load_tilt_csv(path: Path | str) -> TiltSamples:
     except OSError as error:
         raise UnreadableFile((error.strerror or str(error)).lower()) from error
     try:
-        table = np.fromiter(_samples(lines), np.dtype((np.float64, len(COLUMNS))))
+        table = np.fromiter(chain.from_iterable(_samples(lines)), np.float64).reshape(-1, 4)
     except csv.Error as error:
         raise UnreadableFile(f"not a CSV file ({error})") from error
     if not len(table):

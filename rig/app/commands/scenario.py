@@ -56,7 +56,7 @@ def command(files: tuple[str, ...], only: str, junit: Path | None, as_json: bool
 def _expanded(files: tuple[str, ...]) -> Iterator[str]:
     for file in files:
         inside = sorted(Path(file).rglob("*.scenario")) if Path(file).is_dir() else []
-        yield from map(str, inside or [file])
+        yield from [str(path) for path in inside] or [file]
 
 
 def _outcomes(file: str, only: str) -> Iterator[Outcome]:

@@ -25,7 +25,7 @@ def _shape(tower: dict[str, Any]) -> str:
     return f"{tower['blocks']} blocks in {tower['storeys']} storeys"
 
 
-def _sight(evening: Evening) -> str:
+def sight(evening: Evening) -> str:
     seen = evening.state["tower_seen"]
     if seen is None or not seen["standing"]:
         return "unknown" if seen is None else "down"
@@ -56,7 +56,7 @@ def _light(evening: Evening) -> str:
 
 
 FACTS: dict[str, Callable[..., object]] = {
-    "the guide": lambda e: ". ".join(e.view["guide"].values()),
+    "the guide": lambda e: ". ".join(v for v in e.view["guide"].values() if isinstance(v, str)),
     "the last line": lambda e: _last_line(e, "text"),
     "the last line's source": lambda e: _last_line(e, "source"),
     "the ending": lambda e: e.game["ending"] or "none",
@@ -73,7 +73,7 @@ FACTS: dict[str, Callable[..., object]] = {
     "the tilt sensor's advice": lambda e: e.state["sensors"]["tilt"]["advice"],
     "the light": _light,
     "the beeps": lambda e: sum(bool(on) for _, on in e.sim.pin_factory.pin(BUZZER_PIN).states),
-    "the tower in sight": _sight,
+    "the tower in sight": sight,
     "the countdown": lambda e: "off" if e.referee["countdown"] is None else "running",
     "the mismatch": lambda e: "shown" if e.referee["mismatch"] else "none",
     "the tower": lambda e: _shape(e.view["stock"]),

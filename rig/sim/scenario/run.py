@@ -8,6 +8,7 @@ from typing import Literal
 
 from rig.sim.players.group import RigAccess
 from rig.sim.scenario.evening import Difference, Evening, Refusal
+from rig.sim.scenario.facts import sight
 from rig.sim.scenario.script import Scenario
 from rig.sim.table import Impossible, SimTable
 
@@ -72,7 +73,7 @@ def _context(evening: Evening) -> list[str]:
     tower = f"{truth.blocks} blocks in {truth.storeys} storeys" if truth.standing else "down"
     return [
         f"After {evening.sim.now:.1f} s the tower is {tower}, and the tray has {list(truth.tray)}.",
-        f"Sensors: {sensors}.",
+        f"Sensors: {sensors}. The tower in sight is {sight(evening)}.",
         *(
             f"Timeline: {line['text']} ({line['source']})"
             for line in evening.game["timeline"][-RECENT_LINES:]
