@@ -8,7 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import inspect
 
+from rig.app.simulated import PanelRequest
+from rig.app.stepped import temporary_rig
 from rig.games.catalogue import GAMES
+from rig.sim.table import SimTable
 
 PLAYED = Path(__file__).parents[1] / "released" / "1"
 NUMBERS = st.integers(-2, 14) | st.sampled_from([61, 1000, 2**63, -(10**30)])
@@ -70,3 +73,14 @@ def test_no_set_up_gives_a_server_error(gm, name):
         assert gm.post("/api/games", json={"game": name, "setup": setup}).status_code < 500
 
     start()
+
+
+def test_no_request_of_the_simulators_panel_gives_a_server_error():
+    with temporary_rig(SimTable(1), 1) as rig:
+
+        @settings(max_examples=40)
+        @given(anything_of(inspect.type_info(PanelRequest)))
+        def ask(request):
+            assert rig.request("POST", "/api/sim", request)[0] < 500
+
+        ask()
