@@ -40,6 +40,8 @@ class Moment:
     resting: tuple[Solid, ...] = ()
     motion: Motion | None = None
     load: Load | None = None
+    draft: bool = False
+    """The resting solids are about to change again, and are not worth anti-aliasing."""
     hand: tuple[Grip, Path] | None = None
     walker: tuple[CutOut, Path] | None = None
 
@@ -54,7 +56,13 @@ class Stage:
     def show(
         self, resting: Sequence[Solid], motion: Motion | None = None, load: Load | None = None
     ) -> None:
-        self._timeline.cue(partial(self.change, resting=tuple(resting), motion=motion, load=load))
+        shown = {"resting": tuple(resting), "motion": motion, "load": load, "draft": False}
+        self._timeline.cue(partial(self.change, **shown))
+
+    def sketch(self, resting: Sequence[Solid]) -> None:
+        """Show what a busy hand will have changed again in a moment."""
+        self.show(resting)
+        self._timeline.cue(partial(self.change, draft=True))
 
     def reach_in(self, grip: Grip, start: Array) -> Path:
         """Bring on a hand, which follows the path as the action goes on to extend it."""
@@ -81,6 +89,7 @@ class Painter:
     def __init__(self) -> None:
         self._setting: Setting | None = None
         self._resting: tuple[Solid, ...] | None = None
+        self._draft = False
         self._hands: dict[Grip, CutOut] = {}
         self._load: tuple[Load, Render, Array] | None = None
         self._empty = self._still = np.zeros((0, 0, 3), np.uint8)
@@ -91,7 +100,8 @@ class Painter:
         if setting is not self._setting:
             self._setting, self._resting, self._hands, self._load = setting, None, {}, None
             self._empty = render(setting.scene, setting.camera, supersample=1.5).picture
-        if moment.resting != self._resting:
+        if moment.resting != self._resting or self._draft > moment.draft:
+            self._draft = moment.draft
             self._paint_still(setting, moment.resting)
         if not (moment.motion or moment.load or moment.hand or moment.walker):
             return self._still
@@ -113,7 +123,7 @@ class Painter:
     def _paint_still(self, setting: Setting, resting: tuple[Solid, ...]) -> None:
         picture = self._empty.copy()
         self._resting, self._nearness = resting, np.zeros(picture.shape[:2], np.float32)
-        _overlay(setting, resting, picture, self._nearness, 2)
+        _overlay(setting, resting, picture, self._nearness, 1 if self._draft else 2)
         self._still = np.asarray(cv2.GaussianBlur(picture, (3, 3), LENS_BLUR), np.uint8)
 
     def _paint_load(self, setting: Setting, picture: Picture, load: Load, t: float) -> None:

@@ -235,7 +235,7 @@ class Tower:
         for left in reversed(range(0, len(loose), SWEEPFUL)):
             self._stage.move(path, loose[left].centre - away * (0.15, 0.15, 0), 0.4)
             self._loose = loose[:left]
-            self._stage.show(self._resting)
+            self._stage.sketch(self._resting)
             self._world.plate.strike(self._timeline.t, TOUCH * 4)
             self._stage.move(path, away * (0.4, 0.4, 1), 0.3)
         self._stage.withdraw(path, away, 0.3)
@@ -269,7 +269,7 @@ class Tower:
             self._stage.move(path, top + away * (0.35, 0.35, 0), 0.25)
             self._stage.move(path, top, 0.25)
             self._blocks |= handful
-            self._stage.show(self._resting)
+            self._stage.sketch(self._resting)
             self._world.plate.strike(self._timeline.t, TOUCH * 2)
         self._layers, self._standing = layers, True
         self._settle()

@@ -43,7 +43,7 @@ def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Differenc
     altered = opened(seen.changed | (patterned & ~seen.same), 2)
     rows, columns = scene.zone(up=0.3)
     altered_rows = rows.start + np.flatnonzero(altered[rows, columns].any(axis=1))
-    if not len(altered_rows) and (old.sure or not new.storeys_sure):
+    if not len(altered_rows) and (old.storeys_sure or not new.storeys_sure):
         return old
 
     _, top, _, foot = scene.tower
@@ -92,7 +92,10 @@ def _recalled(before: Vote, now: Vote) -> Vote:
     kept = min(before[1], MOST_REMEMBERED)
     if before[0] == now[0]:
         return now[0], max(kept, now[1])
-    return (before[0] if kept >= now[1] else now[0]), abs(kept - now[1])
+    # Counts that flicker are worse than a doubt that stays, so only a clear sight overrules one.
+    if kept < 1 <= now[1]:
+        return now[0], now[1] - kept
+    return before[0], max(kept - now[1], 0)
 
 
 def _with_votes(reading: TowerReading, votes: Sequence[Vote]) -> TowerReading:

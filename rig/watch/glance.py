@@ -17,7 +17,8 @@ CHANGE, FEWEST_CELLS = 0.08, 2
 NOISE_REACH = 7
 BLANK = 0.06
 """A covered or dark lens shows no edge with this much contrast."""
-DARK = 24
+DARK, DIM = 24, 48
+"""In grey levels. A covered lens at full gain is not black, but it is dim and blank."""
 FROZEN_S = 8.0
 """Compressed video of a still scene can repeat a frame for seconds on end."""
 NOISY_FROZEN_S, NOISY_FRAMES = 1.0, 25
@@ -26,13 +27,18 @@ NOISY_FROZEN_S, NOISY_FRAMES = 1.0, 25
 
 class Glance:
     def __init__(self) -> None:
-        self.blank = self.dark = False
+        self.blank = False
+        self._brightest = 255
         self._repeating = False
         self._window: Box | None = None
         self._last: NDArray[np.uint8] | None = None
         self._anchor: Field | None = None
         self.new_t = math.inf
         self._noisy_frames = self._hiccups = 0
+
+    @property
+    def dark(self) -> bool:
+        return self._brightest < (DIM if self.blank else DARK)
 
     def frozen(self, t: float) -> bool:
         noisy = self._noisy_frames >= NOISY_FRAMES * (1 + self._hiccups)
@@ -50,7 +56,7 @@ class Glance:
         if not (self._repeating and moved_window):
             self.new_t = t
         self._window, self._last = window, cells
-        self.dark = int(cells.max()) < DARK
+        self._brightest = int(cells.max())
 
         levels = np.asarray(cv2.LUT(cells, LOG_LEVELS), np.float32)
         if self._anchor is not None and not moved_window:
@@ -65,7 +71,7 @@ class Glance:
         self._anchor = levels
         edges = np.abs(cv2.blur(levels, (2, 2)) - cv2.blur(levels, (8, 8)))
         faintest = min(max(BLANK, NOISE_REACH * float(np.median(edges))), 2.5 * BLANK)
-        self.blank = self.dark or bool(np.mean(edges > faintest) < 0.005)
+        self.blank = self._brightest < DARK or bool(np.mean(edges > faintest) < 0.005)
         return True
 
 

@@ -157,7 +157,11 @@ class Lookout:
             if vigil.reading.sure:
                 return self._tell(picture, t, vigil.reading)
 
-        reading = self._readout.careful(vigil)
+        if self._told:
+            reading = self._readout.careful(vigil)
+        else:
+            unchanged = not (vigil.altered or vigil.fallen)
+            reading = self._readout.careful(None, [vigil.reading] if unchanged else [])
         trusted = reading.sure or reading.storeys_sure
         if (vigil.hidden or vigil.fallen) and not trusted and calm is Calm.STEADY:
             vigil.suspect_hand()

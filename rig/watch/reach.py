@@ -60,8 +60,8 @@ def _is_behind(scene: Scene, seen: Difference, thing: Mask) -> bool:
     """A body is taller and broader than a hand, or shows on both sides of the tower at once."""
     rows, columns = scene.zone()
     tall, wide = scene.zone(2 * TOUCHING, 1.2)
-    left = thing[:, wide.start : columns.start].any(axis=1)
-    right = thing[:, columns.stop : wide.stop].any(axis=1)
+    left = np.asarray(thing[:, wide.start : columns.start].any(axis=1))
+    right = np.asarray(thing[:, columns.stop : wide.stop].any(axis=1))
     visible = seen.same[rows, columns].mean(axis=1) > 0.3
     flanked = np.count_nonzero(left[rows] & right[rows] & visible) >= TORSO / 3
     looming = thing[0].sum() >= TORSO * 0.75

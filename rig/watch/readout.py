@@ -2,7 +2,8 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import TypeAlias
 
 from rig.picture import Box, Picture
@@ -18,7 +19,6 @@ class Readout:
     def __init__(self, read: Reader, aim: Aim) -> None:
         self._read, self._aim = read, aim
         self._frames: deque[tuple[float, Picture]] = deque(maxlen=1 + len(CLOSER_LOOKS))
-        self._last_was_careful = False
         self.t = -math.inf
         """When it last read."""
 
@@ -29,11 +29,13 @@ class Readout:
 
     def quick(self) -> TowerReading:
         self.t, picture = self._frames[0]
-        self._last_was_careful = False
         return self._read(picture, self._aim.box(picture))
 
-    def careful(self, vigil: Vigil | None) -> TowerReading:
-        """Another framing of another frame makes other mistakes, so doubts are put to a vote."""
+    def careful(self, vigil: Vigil | None, earlier: Sequence[TowerReading] = ()) -> TowerReading:
+        """Another framing of another frame makes other mistakes, so doubts are put to a vote.
+
+        `vigil` holds the tower as it was last told, and `earlier` any readings of it as it is now.
+        """
         self.t, picture = self._frames[0]
         aim = self._aim
         before = vigil if vigil and vigil.falls and not (vigil.fallen or vigil.lost) else None
@@ -41,17 +43,15 @@ class Readout:
         # Where a tower is known to stand, the search can start small.
         looks = [CLOSER_LOOKS[0], None, CLOSER_LOOKS[1]] if outline else [None, *CLOSER_LOOKS]
         frames = [still for t, still in self._frames if self.t - t < SETTLE_S * 0.75]
-        readings: list[TowerReading] = []
-        for margins in looks:
+        readings = list(earlier)
+        for margins, frame in zip(looks, cycle(frames)):
             box = aim.around(picture, outline, margins) if outline and margins else aim.box(picture)
-            readings.append(self._read(frames[len(readings) % len(frames)], box))
+            readings.append(self._read(frame, box))
             reading = agreed(readings)
             if before:
                 reading = steadied(reading, before.reading, before.scene, before.seen)
             outline = (reading.outline if reading.standing else None) or aim.site
             settled = reading.sure and (reading.standing or margins is None)
-            tried = before and self._last_was_careful and only_old_doubts(reading, before.reading)
-            if settled or tried or outline is None:
+            if settled or outline is None or (before and only_old_doubts(reading, before.reading)):
                 break
-        self._last_was_careful = True
         return reading

@@ -14,6 +14,8 @@ from rig.watch.switch import Switch
 
 ONE_FALL_S = 4.0
 """Blocks that are still rolling, or a stump that follows, belong to the same fall."""
+ONE_BUMP_S = 0.6
+"""The plate and the switch do not finish feeling one knock at the same moment."""
 CONFIRM_S = 0.9
 """How long a clatter waits for the camera to say what it was."""
 
@@ -25,7 +27,7 @@ class TowerWatcher:
         self._plate, self._switch, self._recorder = Plate(), Switch(), Recorder()
         self._lookout = Lookout(box, read, self._felt_since, self._recorder)
         self._t = -math.inf
-        self._collapse_t = -math.inf
+        self._collapse_t = self._bump_t = -math.inf
         self._clatter_t: float | None = None
 
     @property
@@ -70,7 +72,7 @@ class TowerWatcher:
             if jolt.t - self._collapse_t < ONE_FALL_S:
                 continue
             if not jolt.clatter:
-                events.append(Bump(t))
+                events += self._bump(t)
             elif self._clatter_t is None:
                 self._clatter_t = jolt.t
         events += self._explain_clatter(t)
@@ -89,6 +91,12 @@ class TowerWatcher:
         if self._felt_since(t - CONFIRM_S / 2) == Felt.CLATTER:
             return []
         self._clatter_t = None
+        return self._bump(t)
+
+    def _bump(self, t: float) -> list[TableEvent]:
+        if t - self._bump_t < ONE_BUMP_S:
+            return []
+        self._bump_t = t
         return [Bump(t)]
 
     def _collapse(self, collapse: Collapse) -> list[TableEvent]:

@@ -73,7 +73,9 @@ class TrayWatcher:
         self._blind = glance.dark or (glance.frozen(t) and not fresh)
         if self._blind:
             return []
-        back, self._live_t = glance.new_t - self._live_t > OUTAGE_S, glance.new_t
+        # A blank view may be a bare table or a covered lens, so it neither blinds nor vouches.
+        back = not glance.blank and glance.new_t - self._live_t > OUTAGE_S
+        self._live_t = self._live_t if glance.blank else glance.new_t
         if fresh or motion is None or motion.shape != picture.shape:
             return self._start(picture, t, fresh)
         idle = self._stirred_t is None and not (changed or back)

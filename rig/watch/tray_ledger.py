@@ -155,7 +155,7 @@ def _pair(absent: list[KnownDie], seen: list[Die], tumbles: list[float]) -> tupl
     handled = [row for row, known in enumerate(absent) if known.handled]
     lifted = [row for row in handled if row not in pairing.seen_as]
     if len(lifted) > len(handled) / 2:
-        costs[np.ix_(handled, np.flatnonzero(tumbles))] = math.inf
+        costs[np.ix_(np.array(handled), np.flatnonzero(tumbles))] = math.inf
         pairing = pair(costs, values)
 
     # It takes a new die to knock an old one far and over.

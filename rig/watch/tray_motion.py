@@ -72,7 +72,7 @@ class TrayMotion:
         self._changed_t[moving > 0] = t
         # Where the hand was a frame ago, its leaving shows as motion too.
         wake, self._hand = self._hand, self._find_hand()
-        beside_hand = cv2.dilate(self._hand | wake, square(self._die_width))
+        beside_hand = cv2.dilate(cv2.max(self._hand, wake), square(self._die_width))
         # What has only begun to come into view is too small yet to be known for a hand.
         rim = max(round(self._die_width / 2), 1)
         beside_hand[:rim] = beside_hand[-rim:] = beside_hand[:, :rim] = beside_hand[:, -rim:] = 1

@@ -187,12 +187,16 @@ def test_a_die_that_rolls_over_with_nothing_to_knock_it_is_asked_about(tray):
     assert [(die.value, die.sure) for roll in tray.rolls for die in roll.dice] == [(6, False)]
 
 
-@pytest.mark.parametrize("fault", ["frozen", "dark", "unplugged"])
+@pytest.mark.parametrize("fault", ["frozen", "dark", "covered", "unplugged"])
 def test_dice_that_land_while_the_camera_cannot_see_are_marked_as_unwatched(fault):
     tray = FlatTray(Cube(4, (120, 120)))
     tray.wait(2)
     last = tray.picture()
-    tray.lens = lambda picture, t: {"frozen": last, "dark": last // 20}.get(fault)
+    tray.lens = lambda picture, t: {
+        "frozen": last,
+        "dark": last // 20,
+        "covered": last * 0 + 30,
+    }.get(fault)
     tray.throw(Cube(2, (240, 100)), then=1.5)
     assert fault == "unplugged" or tray.watcher.sight == "blind"
     tray.lens = None

@@ -24,7 +24,8 @@ from rig.vision.tower import read_tower
 from rig.watch.tower import TowerWatcher
 from rig.watch.tray import TrayWatcher
 
-Given, Reading = ParamSpec("Given"), TypeVar("Reading")
+Given = ParamSpec("Given")
+Reading = TypeVar("Reading")
 
 MOST_RATIO = 1.5
 FPS, SECONDS = 15, 20
