@@ -10,8 +10,8 @@ PRESETS = {
 }
 
 PRESET_NOTES = {
-    "original": "The designer’s numbers. A table that plays to win almost always does.",
-    "easy": "Target Number 35. A table that plays to win does so nine times in ten.",
-    "standard": "Target Number 45. A table that plays to win does so three times in four.",
-    "hard": "Target Number 55. A table that plays to win does so half the time.",
+    "original": "The designer’s numbers. A table that mixes its scenes almost always wins.",
+    "easy": "Target Number 35. A table that mixes its scenes wins nine times in ten.",
+    "standard": "Target Number 45. A table that mixes its scenes wins three times in four.",
+    "hard": "Target Number 55. A table that mixes its scenes wins half the time.",
 }
