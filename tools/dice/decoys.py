@@ -16,7 +16,7 @@ from tools.dice.surfaces import Field, log_uniform
 OFF_CENTRE, OFF_SIZE = 0.52, 1.9
 """A crop shows no top face if it is this many widths from each, or this many times its size."""
 
-HARD_SHARE, HARD_KEPT = 0.4, 3000
+HARD_SHARE, HARD_KEPT = 0.2, 3000
 
 
 class Decoy(NamedTuple):
@@ -76,7 +76,7 @@ def _near_miss(pool: Pool, rng: Generator) -> Decoy:
             middle += rng.normal(0, 0.35 * die["width"], 2)
             width = die["width"] * log_uniform(rng, 0.4, 1.3)
             if kind < 0.08:
-                middle, width = die["pips"][0], die["width"] * rng.uniform(0.2, 0.42)
+                middle, width = die["pips"][0], die["width"] * rng.uniform(0.2, 0.36)
             elif kind < 0.14:
                 width = die["width"] * rng.uniform(2.2, 3)
         near = np.linalg.norm(dice["centre"] - middle, axis=1) < OFF_CENTRE * dice["width"]

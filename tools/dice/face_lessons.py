@@ -18,9 +18,10 @@ from tools.dice.surfaces import Field, log_uniform
 
 DRAWN = 64
 GROUPS, GROUP = 16, 4
-NO_DIE_SHARE = 0.33
+NO_DIE_SHARE = 0.27
 FOOLED = 0.7
 FAINTEST_PIPS = 9
+HOPELESS = 0.06
 
 PIP_MAP = CROP // 2
 PIP_CELLS = ((np.arange(PIP_MAP) + 0.5) / PIP_MAP - 0.5) * SPAN
@@ -62,7 +63,7 @@ def _batch(pool: Pool, decoys: Decoys, rng: Generator) -> tuple[Field, Field, di
         colours = recolouring(rng)
         targets["colour"][group] = (targets["colour"][group] @ colours.T).clip(0, 1)
         side = min(int(log_uniform(rng, 33, 100)), DRAWN)
-        strip = capture(rng, cv2.transform(np.vstack(views), colours), side / DRAWN, softest=1.3)
+        strip = capture(rng, cv2.transform(np.vstack(views), colours), side / DRAWN, softest=1.15)
         crops.append(cv2.resize(strip, (CROP, CROP * GROUP)).reshape(GROUP, CROP, CROP, 3))
     return np.concatenate(crops), targets, shown
 
@@ -82,7 +83,7 @@ def _top_face(pool: Pool, rng: Generator, target: Field) -> Field:
         die = scene["dice"][rng.integers(scenes.MOST_DICE)]
         if die["value"] and die["hidden"] < UNSEEN:
             break
-    error = rng.uniform(0.3, 1.3)
+    error = rng.uniform(0.2, 1.2)
     size, offset = rng.normal(0, 0.15 * error), rng.normal(0, 0.11 * error, 2).clip(-0.3, 0.3)
     linear = any_pose(rng, scene["slant"]) * np.exp(size) / die["width"]
     x, y = ((die["pips"][: die["value"]] - die["centre"]) @ linear.T + offset).T[..., None]
@@ -102,6 +103,8 @@ def _losses(outputs: tuple[Tensor, ...], targets: Field, fair: Tensor) -> dict[s
     bce = functional.binary_cross_entropy_with_logits
     # A half-hidden die must be seen as a die, but need not be read.
     named = functional.cross_entropy(values, want["value"], reduction="none", label_smoothing=0.002)
+    # A die that nobody could read must not teach that any blob is a die.
+    named = torch.where(is_die > 0, -torch.log(torch.exp(-named) + HOPELESS), named)
     noticed = values.logsumexp(1) - values[:, 1:].logsumexp(1)
     partly = 0.7 * is_die * (1 - want["legible"])
     pip_error = bce(pips, want["pips"], reduction="none") * (pips.sigmoid() - want["pips"]).abs()

@@ -17,7 +17,7 @@ UPRIGHT_SHRINK = 0.8
 SPOKE = np.array([0.6, 1.25])
 LEAST_PIP_CONTRAST = 60
 """In levels of the channel that differs most. Nobody sells dice with fainter pips."""
-DUSKY = 0.1
+DUSKY = 0.13
 """The share of dice that are dark all over, with pips of a deep colour."""
 
 
@@ -29,6 +29,7 @@ class FancyLook(DieLook):
     branded: bool = False
     ringed: bool = False
     streaked: bool = False
+    rimmed: bool = False
     upright_two: bool = False
     """Asian dice often have the two along a face instead of across it."""
 
@@ -49,6 +50,8 @@ class FancyLook(DieLook):
                 cv2.putText(albedo, name, (5, 13), 0, 0.33, paint(rng), 1)
             if self.streaked and rng.random() < 0.6:
                 albedo += (255 - albedo) * _streak(rng)[..., None]
+            if self.rimmed:
+                albedo += (255 - albedo) * _rim(rng, self.corner)[..., None]
             faces.append(replace(face, albedo=albedo.astype(np.uint8)))
         return faces
 
@@ -90,8 +93,17 @@ def _streak(rng: Generator) -> Field:
     away += noise(rng, log_uniform(rng, 5, 20), size=DETAIL) * rng.uniform(0, 0.07)
     breadth = log_uniform(rng, 0.015, 0.17)
     patchy = 0.9 + 0.5 * noise(rng, log_uniform(rng, 4, 20), size=DETAIL)
-    strength = rng.uniform(0.35, 1.05 - 2 * breadth) * patchy
+    strength = rng.uniform(0.45, 1.15 - 2 * breadth) * patchy
     return np.asarray((np.exp(-((away / breadth) ** 4)) * strength).clip(0, 0.9), np.float32)
+
+
+def _rim(rng: Generator, corner: float) -> Field:
+    """The room's image in a rounded edge: a thin, broken line round the face."""
+    y, x = np.abs(np.indices((DETAIL, DETAIL), np.float32) / (DETAIL - 1) - 0.5)
+    power = 8 - 5.5 * corner
+    away = (x**power + y**power) ** (1 / power) - rng.uniform(0.38, 0.47)
+    strength = (noise(rng, rng.uniform(8, 30), size=DETAIL) + 0.3) * rng.uniform(0.15, 0.6)
+    return np.asarray(np.exp(-((away / 0.025) ** 2)) * strength.clip(0, 0.85), np.float32)
 
 
 def paint(rng: Generator) -> Colour:
@@ -109,7 +121,7 @@ def _body_and_pips(rng: Generator) -> tuple[Colour, Colour]:
         ivory = white * (1 - rng.uniform(0, 1) ** 2 * np.array([0.3, 0.08, 0]))
         return _colour(ivory), _colour(black)
     while rng.random() < DUSKY:
-        body, deep = any_colour(rng) * rng.uniform(30, 130), np.array([30, 25, 150])
+        body, deep = any_colour(rng) * rng.uniform(30, 190), np.array([30, 25, 150])
         pips = deep[rng.permutation(3) if rng.random() < 0.3 else ...] * rng.uniform(0.7, 1.2)
         if np.abs(pips - body).max() > LEAST_PIP_CONTRAST:
             return _colour(body), _colour(pips)
@@ -126,7 +138,7 @@ def any_die(rng: Generator) -> FancyLook:
     body, pips = _body_and_pips(rng)
     corner = 0.0 if rng.random() < 0.4 else min(rng.uniform(0.3, 1.2), 1)
     spread = rng.uniform(0.18, 0.3 - 0.06 * corner)
-    radius = rng.uniform(0.065, min(0.135, spread * 0.53))
+    radius = 0.065 + rng.random() ** 0.7 * (min(0.135, spread * 0.53) - 0.065)
     asian = min(body) > 150 and rng.random() < 0.3
     red = _colour(np.array([35, 30, 200]) + rng.normal(0, 15, 3))
     tone = _colour(np.multiply(body, rng.uniform(0.4, 1.5)) + rng.normal(0, 18, 3))
@@ -157,7 +169,8 @@ def any_die(rng: Generator) -> FancyLook:
         glow=rng.uniform(0.2, 0.9) if rng.random() < 0.18 else 0,
         branded=rng.random() < 0.06,
         ringed=rng.random() < 0.1,
-        streaked=rng.random() < 0.2,
+        streaked=rng.random() < 0.25,
+        rimmed=rng.random() < 0.4,
         upright_two=rng.random() < (0.6 if asian else 0.04),
         detail=DETAIL,
         seed=int(rng.integers(1 << 31)),

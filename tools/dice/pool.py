@@ -17,6 +17,8 @@ SURFACES = 6000
 CAMOUFLAGED = 0.1
 """The share of views whose surface is tinted to match a die, which hides its edges."""
 
+MIRRORING = 0.3
+"""The share with a faint second picture on top, lest real texture come to mean "no die"."""
 HANDHELD_ROLL = 12
 """The spread, in degrees, of how crookedly people hold a camera that looks across a table."""
 
@@ -58,7 +60,13 @@ class Pool:
             cv2.warpAffine(scene[layer], matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
             for layer in ("solids", "light")
         )
-        return cv2.add(solids, cv2.multiply(light, table, scale=1 / TABLE_WHITE))
+        picture = cv2.add(solids, cv2.multiply(light, table, scale=1 / TABLE_WHITE))
+        if rng.random() < MIRRORING:
+            room = self.surfaces[rng.integers(SURFACES)]
+            room = cv2.warpAffine(room, placing, (size, size), borderMode=cv2.BORDER_REFLECT)
+            share = rng.uniform(0.04, 0.2)
+            return cv2.addWeighted(picture, 1, room, share, -share * float(room.mean()))
+        return picture
 
 
 def _kept(path: Path, make: Callable[..., Field]) -> Field:
@@ -78,7 +86,7 @@ def turning(degrees: float) -> Field:
 def any_pose(rng: Generator, slant: float) -> Field:
     """A 2 x 2 map that keeps areas: a mirror, a turn, and the stretch of a squashed picture."""
     roll = rng.uniform(0, 360) if slant < ANY_WAY_UP and rng.random() < 0.8 else 0
-    stretch = log_uniform(rng, 0.76, 1.32) if rng.random() < 0.3 else 1
+    stretch = log_uniform(rng, 0.73, 1.37) if rng.random() < 0.3 else 1
     mirror = -1 if rng.random() < 0.5 else 1
     return turning(roll + rng.normal(0, HANDHELD_ROLL)) * [[mirror * stretch], [1 / stretch]]
 

@@ -62,7 +62,7 @@ def render_scenes(rng: Generator, scenes: Field) -> None:
         # A look costs as much as drawing it, so each serves a few scenes.
         looks[index % len(looks)] = any_die(rng)
         slant = [rng.uniform(0, 20), rng.uniform(15, 40), rng.uniform(36, 64)][
-            rng.choice(3, p=[0.38, 0.3, 0.32])
+            rng.choice(3, p=[0.45, 0.29, 0.26])
         ]
         camera = sim.Camera.orbit(
             (0, 0, 10),
@@ -113,7 +113,7 @@ def _throw(
     at, yaw, huddle = np.zeros(2), 0.0, rng.choice([0.05, 0.3, 0.7])
     for look in looks:
         value = int(rng.integers(1, 7))
-        cocked = rng.uniform(20, 43) if rng.random() < 0.03 else 0
+        cocked = rng.uniform(20, 43) if rng.random() < 0.04 else 0
         for _ in range(12):
             if thrown and rng.random() < huddle:
                 gap = (look.size + thrown[-1][1].size) / 2 * (1.02 + rng.exponential(0.06))

@@ -18,7 +18,7 @@ CROP = 48
 SPAN = 2.0
 """A crop is this many die widths across, which takes in the sides that show which face is up."""
 
-PIPS_WEIGHT, FINDER_WEIGHT, FINDER_NEUTRAL = 1.0, 2.5, 0.5
+PIPS_WEIGHT, AGREEMENT_WEIGHT, FINDER_WEIGHT, FINDER_NEUTRAL = 1.0, 2.0, 2.5, 0.3
 """In log odds."""
 
 Pose = tuple[float, bool, float]
@@ -45,7 +45,8 @@ class Face:
 
     @property
     def presence(self) -> float:
-        return 1 - float(self.chances[0])
+        """The best value against no die. A blob that might be any value gets no credit for it."""
+        return float(self.chances[1:].max() / (self.chances[1:].max() + self.chances[0]))
 
     @property
     def value(self) -> int:
@@ -88,6 +89,10 @@ def _chances(odds: Tensor, counts: Sequence[int | None], place: Place) -> Tensor
     """Weighs three witnesses: the network's own answer, the layout of the pips, and the finder."""
     odds = odds.copy()
     for look, count in zip(odds, counts, strict=True):
+        values = np.exp(look[1:] - look[1:].max())
+        if count:
+            # Pips count for a die's being there only as far as the network reads them alike.
+            look[0] += PIPS_WEIGHT - AGREEMENT_WEIGHT * values[count - 1] / values.sum()
         look[count or 0] += PIPS_WEIGHT
     odds[:, 0] -= FINDER_WEIGHT * (place.odds - FINDER_NEUTRAL)
     chances = np.exp(odds - odds.max(1, keepdims=True))

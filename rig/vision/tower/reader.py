@@ -109,7 +109,14 @@ def _merit(look: Look) -> float:
 def _stands(look: Look, seen: Survey) -> bool:
     storeys = look.structure.storeys
     tidy = seen.loose < TIDY * WRECKAGE and look.loose < TIDY * WRECKAGE_CELLS
-    return _merit(look) > 0 and (storeys > STUMP or (storeys > 1 and tidy))
+    if _merit(look) <= 0:
+        return False
+    return storeys > 1 if tidy else _whole_storeys(look) > STUMP
+
+
+def _whole_storeys(look: Look) -> int:
+    """Among fallen blocks, a lone one on top is more likely wreckage than a storey."""
+    return look.structure.storeys - int(look.slots[0][0].sum() == 1)
 
 
 def _stump_lead(look: Look) -> float:
