@@ -10,7 +10,15 @@ import numpy as np
 from rig.picture import Picture
 from rig.vision.network import load_network
 from rig.vision.tower import signals
-from rig.vision.tower.signals import PART_STRIDE, STRIP_PITCH, STRIP_WIDTH, Array, Part, Row
+from rig.vision.tower.signals import (
+    PART_STRIDE,
+    ROW_STRIDE,
+    STRIP_PITCH,
+    STRIP_WIDTH,
+    Array,
+    Part,
+    Row,
+)
 from rig.vision.tower.strip import TALLEST, Strip
 from rig.vision.tower.structure import Structure, fit_slots, fit_structure
 
@@ -21,6 +29,8 @@ CROWDED = 2.5 * STRIP_PITCH
 """A tower that comes this near to the end of its strip may go on beyond it."""
 MOST_SHIFT, MOST_RESIZE = 0.5, 0.12
 """How far a strip may be from its tower and still fit it: the limits of `Row.AXIS` and of scale."""
+OTHER_FRAMINGS = ((False, 1.12, 6), (True, 1.12, 10), (False, 0.96, 12), (True, 1.04, 2))
+"""Mirrored or not, how much wider, and how many rows lower."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +49,18 @@ class Look:
         rows, parts, *_ = load_network(MODEL)(batch)
         seen = (rows[0] + _unmirrored(rows[1])) / 2 if mirror_too else rows[0]
         return Look(strip, seen, parts[0].argmax(0), fit_structure(seen))
+
+    def reconsidered(self, picture: Picture) -> "Look":
+        """The mean of this look and of others at the same strip, framed a little differently."""
+        seen = [self.rows]
+        for mirrored, widening, drop in OTHER_FRAMINGS:
+            pixels = signals.features(self.strip.cut(picture, widening, drop))
+            rows = load_network(MODEL)((pixels[:, ::-1] if mirrored else pixels)[None])[0][0]
+            rows = _unmirrored(rows) if mirrored else rows
+            seen.append(np.pad(rows, ((0, drop // ROW_STRIDE), (0, 0)), "edge")[-len(rows) :])
+        mean = np.average(seen, 0, [2] + [1] * len(OTHER_FRAMINGS))
+        mean[:, Row.AXIS : Row.PITCH] = self.rows[:, Row.AXIS : Row.PITCH]
+        return replace(self, rows=mean, structure=fit_structure(mean))
 
     @cached_property
     def _storeys(self) -> Array:

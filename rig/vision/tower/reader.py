@@ -29,6 +29,8 @@ FACE_ON, CLEAR_CORNER = 10.0, 16.0
 """Degrees from square on: under the first the blocks are hidden, over the second they are plain."""
 SURE_STOREYS, SURE_SLOTS, SURE_DOWN = 2.0, 2.0, 3.0
 """Margins in log odds, chosen on held-out renders by tools/tower/calibrate.py."""
+BEYOND_ARGUMENT = 2.5
+"""With a margin under this, further looks are worth their cost."""
 HAND_CELLS, HAND_CELLS_ABOUT, HAND_SHARE = 6, 60, 0.04
 """What shows a hand: cells against the tower, cells of the whole strip, a share of the region."""
 SMALLEST_BLOCK = 28
@@ -57,7 +59,16 @@ def best_look(picture: Picture, seen: Survey) -> Look | None:
         look = Look.at(picture, look.better_strip(), mirror_too=True)
         if look.structure.storeys and look.well_placed:
             break
-    return look
+    return look.reconsidered(picture) if _arguable(look) else look
+
+
+def _arguable(look: Look) -> bool:
+    if look.structure.storeys < STUMP:
+        return False
+    slots_show = np.median(look.azimuths) >= FACE_ON
+    return look.structure.margin < BEYOND_ARGUMENT or (
+        bool(slots_show) and look.slots[1].min() < BEYOND_ARGUMENT
+    )
 
 
 def judge(look: Look | None, seen: Survey, picture: Picture) -> TowerReading:

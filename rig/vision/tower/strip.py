@@ -71,7 +71,7 @@ class Strip:
         """How many of the picture's pixels a standard block spans at some rows of the strip."""
         return np.asarray(1 / (self._homography[2, 1] * rows + self._homography[2, 2]))
 
-    def cut(self, picture: Picture) -> Array:
+    def cut(self, picture: Picture, widening: float = 1, drop: int = 0) -> Array:
         corners = self.to_picture(
             np.array([0, STRIP_WIDTH, 0, STRIP_WIDTH]), np.array([0, 0, self.height, self.height])
         )
@@ -86,9 +86,11 @@ class Strip:
             [0, down, (0.5 - y0) * down - 0.5],
             [0, 0, 1],
         ]
+        middle = (STRIP_WIDTH - 1) / 2
+        framing = [[1 / widening, 0, middle - middle / widening], [0, 1, -drop], [0, 0, 1]]
         return cv2.warpPerspective(
             part,
-            np.array(to_part) @ self._homography,
+            np.array(to_part) @ self._homography @ framing,
             (STRIP_WIDTH, self.height),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderValue=edge_colour(part),
