@@ -30,7 +30,7 @@ class HighRisePlayers(Group):
 
     def choose(self) -> dict[str, Any]:
         """The command of the move that appeals most."""
-        previews = [*self.view["previews"], {}]
+        previews: list[Any] = [*self.view["previews"], {}]
         moves = [
             (self._appeal(move["command"], preview) + self.rng.random() / 10, move["command"])
             for move, preview in zip(self.game["moves"], previews, strict=False)
