@@ -25,6 +25,7 @@ def die_to(verb):
 def test_a_whole_game_is_played_off_the_sensors(venue):
     sim, gm = venue.sim, venue.screen()
     assert gm.page.evaluate("isSecureContext") is False
+    gm.page.route("**/api/cameras/*", lambda _too_costly_to_keep_fetching: None)
     start_game(gm, scenes=4)
     venue.pass_time(3)
     gm.shows("Choose scene 1")

@@ -131,6 +131,7 @@ def test_the_gm_edits_any_number(bare_venue, gm):
     gm.shows("That needs 7 more unused blocks")
     gm.page.get_by_role("spinbutton", name="Blocks in the set").fill("70")
     gm.tap("Save")
+    gm.does_not_show("The GM’s word")
     assert bare_venue.rig.table.record.state.stock.unused == 9
 
 

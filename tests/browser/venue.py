@@ -131,7 +131,9 @@ COUNT_POSTS = """{
     const counted = Number(Boolean(options?.method) && options.method !== "GET");
     window.posting += counted;
     const done = () => setTimeout(() => (window.posting -= counted), 30);
-    return fetch(path, options).finally(done);
+    const answer = fetch(path, options);
+    if (counted) answer.then((response) => response.clone().text()).then(done, done);
+    return answer;
   };
 }"""
 
