@@ -94,6 +94,13 @@ def test_the_recap_needs_no_other_file_and_keeps_peoples_text_as_text(gm, rig):
     assert set(links) == {"data:image/jpeg;base64,dXA=", "data:image/jpeg;base64,ZG93bg=="}
 
 
+def test_the_recaps_chart_marks_a_fall_that_no_camera_saw(gm):
+    game = gm.start()
+    gm.play("start-scene", kind="vertical")
+    gm.play("fall")
+    assert re.findall(r'<rect class="(\w*)"', gm.get(f"/recap/{game}").text) == ["", "fell"]
+
+
 def test_every_game_has_a_rules_page_that_credits_its_designer_and_marks_our_rulings(gm):
     for game in gm.get("/api/catalogue").json:
         page = gm.get(f"/rules/{game['name']}").text
