@@ -53,7 +53,8 @@ def main(rig: Path) -> None:
         _check_dice(rig)
         _check_dashboard(rig)
         demo = _last_line(rig, "demo")
-        assert demo["ending"] and not demo["misreads"], demo
+        assert demo["ending"], demo
+        assert not demo["misreads"], demo
     click.echo(f"{rig} reads dice, serves the dashboard and plays the demo.")
 
 
