@@ -13,7 +13,7 @@ from rig.watch.tray_motion import TrayMotion
 from rig.watch.tray_pairing import Pairing, apart, cost, pair
 from rig.watch.tray_views import Image
 
-SAME_SPOT = 0.2
+SAME_SPOT, HALF_HIDDEN = 0.2, 0.5
 """In die widths."""
 
 REMEMBERED = 40
@@ -136,6 +136,9 @@ class Ledger:
                 stayed.append((known, here))
                 others.remove(here)
             elif known not in self._gone:
+                if motion.covers(known.die):
+                    # Half of it may show, and read as another face.
+                    others = [die for die in others if apart(known.die, die) > HALF_HIDDEN]
                 # One that the reader missed this time still shows in its place.
                 missed = alike and all(apart(known.die, die) > 0.6 for die in others)
                 absent += [] if missed else [known]

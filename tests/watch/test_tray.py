@@ -203,3 +203,14 @@ def test_dice_that_land_while_the_camera_cannot_see_are_marked_as_unwatched(faul
     tray.wait(0.5)
     tray.throw(Cube(5, (80, 190)))
     assert [(roll.values, roll.unwatched) for roll in tray.rolls] == [([2], True), ([5], False)]
+
+
+def test_a_die_half_hidden_by_a_hand_is_no_roll_though_another_tumbles_past_it():
+    tray = FlatTray(Cube(3, (120, 120)))
+    tray.move(0.4, (82, 120))
+    tray.dice[0].value, tray.dice[0].at = 2, (123, 120)
+    tray.throw(Cube(6, (155, 135)))
+    tray.dice[0].value, tray.dice[0].at = 3, (120, 120)
+    tray.move(0.4, AWAY)
+    tray.wait(1)
+    assert tray.values == [[6]]
