@@ -37,6 +37,7 @@ GHOST = 2.0
 SAME_LOOK, VERY_SAME_LOOK = 0.8, 0.95
 SWAY_S = 0.5
 """How often the camera is checked for movement, and how long it is followed once it has moved."""
+HAND_HELD_S = 5.0
 LONG_AGO = -1e9
 
 
@@ -64,6 +65,8 @@ class TrayMotion:
         """Whether anything has moved since the last frame."""
         before, self.view = self.view, thumbnail(picture)
         moving = self._moving_since(before, t)
+        if self.hand_in_view and t - self._swayed_t < HAND_HELD_S:
+            self._realign()
         self._past.append((t, self.view))
         least = max(LEAST_MOVER * self._die_width**2, 3)
         if cv2.countNonZero(moving) < least or not (movers := self._blobs(moving, least)):
@@ -167,6 +170,17 @@ class TrayMotion:
         self._settled = swayed(self._settled, movement, self._settled)
         # Each such move blurs it a little, so what is unchanged is taken afresh.
         self._absorb(1 - cv2.dilate(self._foreign(), square(self._die_width / 2)))
+
+    def _realign(self) -> None:
+        """An arm across the view hides some of the camera's movement, which is made up here."""
+        error = sway(self._settled, self.view, np.zeros_like(self._hand), tremor=0)
+        if error is None:
+            return
+        settled = swayed(self._settled, error, self._settled)
+        if self._comparer.changes(settled, self.view).sum() < self._foreign().sum():
+            self._settled = settled
+            so_far = np.eye(2, 3) if self.movement is None else self.movement
+            self.movement = error / [1, 1, self._scale] @ np.vstack([so_far, [0, 0, 1]])
 
     def _foreign(self) -> Image:
         return self._comparer.changes(self._settled, self.view)
