@@ -7,6 +7,7 @@ from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
 from rig.vision.tower.finder import Survey, survey
 from rig.vision.tower.look import Look
+from rig.vision.tower.signals import Array
 from rig.vision.tower.stability import weakest_joint
 
 SMALLEST_REGION = 24
@@ -111,10 +112,15 @@ def region_of(picture: Picture, box: Box | None) -> Box | None:
     return region if cv2.meanStdDev(sample)[1].max() >= FLATTEST else None
 
 
-def _merit(look: Look) -> float:
-    """Positive for a tower. A bookshelf or a blind gives many storeys, but each of them faintly."""
+def _merits(look: Look) -> Array:
+    """Of each height. A bookshelf, a blind or a heap gives many storeys, but each one faintly."""
     scores = look.structure.scores
-    return float((scores - FAINTEST_STOREY * np.arange(len(scores)))[1:].max())
+    return np.asarray(scores - FAINTEST_STOREY * np.arange(len(scores)))
+
+
+def _merit(look: Look) -> float:
+    """Positive for a tower."""
+    return float(_merits(look)[1:].max())
 
 
 def _stands(look: Look, seen: Survey) -> bool:
@@ -132,8 +138,8 @@ def _whole_storeys(look: Look) -> int:
 
 def _stump_lead(look: Look) -> float:
     """By how much a stump, or nothing, beats every standing tower."""
-    scores = look.structure.scores
-    return float(scores[: STUMP + 1].max() - scores[STUMP + 1 :].max())
+    merits = _merits(look)
+    return float(merits[: STUMP + 1].max() - merits[STUMP + 1 :].max())
 
 
 def _in_frame(look: Look, picture: Picture) -> bool:
