@@ -18,7 +18,7 @@ CROP = 48
 SPAN = 2.0
 """A crop is this many die widths across, which takes in the sides that show which face is up."""
 
-PIPS_WEIGHT, AGREEMENT_WEIGHT, FINDER_WEIGHT, FINDER_NEUTRAL = 1.0, 2.0, 2.5, 0.3
+PIPS_WEIGHT, AGREEMENT_WEIGHT, FINDER_WEIGHT, FINDER_NEUTRAL = 1.0, 2.0, 2.5, 0.5
 """In log odds."""
 
 Pose = tuple[float, bool, float]
