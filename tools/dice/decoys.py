@@ -16,7 +16,7 @@ from tools.dice.surfaces import Field, log_uniform
 OFF_CENTRE, OFF_SIZE = 0.52, 1.9
 """A crop shows no top face if it is this many widths from each, or this many times its size."""
 
-HARD_SHARE, HARD_KEPT = 0.2, 3000
+HARD_SHARE, HARD_KEPT = 0.3, 3000
 
 
 class Decoy(NamedTuple):
@@ -66,7 +66,7 @@ def _near_miss(pool: Pool, rng: Generator) -> Decoy:
     while True:
         scene = pool.scene(rng)
         dice = scene["dice"][scene["dice"]["value"] > 0]
-        if not len(dice) or rng.random() < 0.1:
+        if not len(dice) or rng.random() < 0.25:
             tries = rng.integers(15, scenes.SIZE - 15, (12, 2))
             middle = tries[scene["light"][tries[:, 1], tries[:, 0], 1].argmin()]
             width = log_uniform(rng, 15, 50)

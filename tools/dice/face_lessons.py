@@ -18,7 +18,7 @@ from tools.dice.surfaces import Field, log_uniform
 
 DRAWN = 64
 GROUPS, GROUP = 16, 4
-NO_DIE_SHARE = 0.27
+NO_DIE_SHARE = 0.35
 FOOLED = 0.7
 FAINTEST_PIPS = 9
 HOPELESS = 0.06
@@ -117,6 +117,6 @@ def _losses(outputs: tuple[Tensor, ...], targets: Field, fair: Tensor) -> dict[s
         "unsound": 0.5 * on_dice(bce(unsound, want["unsound"][:, None], reduction="none")),
         "place": on_dice((place - want["place"]).abs()),
         "lean": 0.4 * on_dice((lean - want["lean"]).abs()),
-        "colour": 0.8 * on_dice((colour + 0.5 - want["colour"]).abs()),
+        "colour": 1.2 * on_dice((colour + 0.5 - want["colour"]).abs()),
         "pips": 0.15 * (pip_error.sum((1, 2)) * (1 - partly) * fair).mean(),
     }

@@ -14,7 +14,7 @@ from tools.photographs import load_photographs
 
 SHARD = 2000
 SURFACES = 6000
-CAMOUFLAGED = 0.1
+CAMOUFLAGED = 0.15
 """The share of views whose surface is tinted to match a die, which hides its edges."""
 
 MIRRORING = 0.3
@@ -55,7 +55,7 @@ class Pool:
         table = cv2.warpAffine(surface, placing, (size, size), borderMode=cv2.BORDER_REFLECT)
         if rng.random() < CAMOUFLAGED and scene["dice"]["value"][0]:
             flat = np.full_like(table, scene["dice"]["colour"][0] * rng.uniform(0.8, 1))
-            table = cv2.addWeighted(flat, 0.9, table, 0.1, 0)
+            table = _dotted(rng, cv2.addWeighted(flat, 0.9, table, 0.1, 0))
         solids, light = (
             cv2.warpAffine(scene[layer], matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
             for layer in ("solids", "light")
@@ -67,6 +67,17 @@ class Pool:
             share = rng.uniform(0.04, 0.2)
             return cv2.addWeighted(picture, 1, room, share, -share * float(room.mean()))
         return picture
+
+
+def _dotted(rng: Generator, table: Field) -> Field:
+    """Now and then, polka dots that may pass for a camouflaged die's pips."""
+    if rng.random() < 0.35:
+        pitch, ink = len(table) * rng.uniform(0.22, 0.7), (surfaces.any_colour(rng) * 255).tolist()
+        radius = max(round(len(table) * rng.uniform(0.03, 0.07)), 1)
+        grid = np.indices((7, 7)).reshape(2, -1).T - 3 + rng.random(2)
+        for x, y in (grid @ turning(rng.uniform(0, 90)) * pitch + len(table) / 2).astype(int):
+            cv2.circle(table, (int(x), int(y)), radius, ink, -1, cv2.LINE_AA)
+    return table
 
 
 def _kept(path: Path, make: Callable[..., Field]) -> Field:

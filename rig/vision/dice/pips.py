@@ -6,8 +6,10 @@ import numpy as np
 from rig.vision.network import Tensor
 
 LEAST_ODDS = -0.6
-SLACK = 1.6
+SLACK = 1.4
 """In cells of the pip map, which has about twelve to a die's width."""
+MOST_OF_A_FOUR = 17
+"""In cells. Seen aslant, a six's rows run together and peak only at their ends."""
 
 
 def count_pips(odds: Tensor) -> int | None:
@@ -23,4 +25,6 @@ def count_pips(odds: Tensor) -> int | None:
         return None
     pips -= pips.mean(0)
     from_partner = np.abs(pips[:, None] + pips).max(2).min(1)
-    return len(pips) if from_partner.max() <= SLACK else None
+    if from_partner.max() > SLACK:
+        return None
+    return 6 if len(pips) == 4 and (odds > LEAST_ODDS).sum() > MOST_OF_A_FOUR else len(pips)

@@ -27,7 +27,7 @@ HOPELESS, PLAIN = 0.02, 0.985
 """A first look that gives chances outside these needs no second."""
 
 LARGEST_PIP = 0.35
-WELL_AIMED = 0.2
+WELL_AIMED, WORTH_TWO_TRIES = 0.2, 0.5
 ODD_LEAN_COST = 0.3
 
 
@@ -85,14 +85,17 @@ def _distinct(places: Iterable[Place], faces: list[Face]) -> list[Place]:
 
 
 def _look(picture: Picture, places: list[Place]) -> list[Face]:
-    plain, puzzling = [], []
+    plain, puzzling, astray = [], [], []
     for place, face in zip(places, read_faces(picture, places, STRAIGHT), strict=True):
         aimed = _apart(place, face.place) + abs(math.log(place.width / face.place.width))
         if face.chances[1:].max() > PLAIN and face.pips == (face.value,) and aimed < WELL_AIMED:
             plain.append(face)
         elif face.presence > HOPELESS:
             puzzling.append(face)
-    again = [face.place for face in _one_each(plain + puzzling) if face in puzzling]
+            if aimed >= WELL_AIMED and face.presence > WORTH_TWO_TRIES:
+                astray.append(place)
+    # Where the two networks disagree about a die's place, either may be right.
+    again = [face.place for face in _one_each(plain + puzzling) if face in puzzling] + astray
     return plain + read_faces(picture, again, ALL_ROUND)
 
 
@@ -103,7 +106,11 @@ def _one_each(faces: list[Face]) -> list[Face]:
     # A side can pass for a top, but it then leans unlike the other dice.
     leans = [face.lean for face in whole if face.chances[1:].max() > PLAIN]
     usual = np.median(leans, 0) if len(leans) > 2 else np.zeros(2)
-    for face in sorted(whole, key=lambda f: ODD_LEAN_COST * math.dist(f.lean, usual) - f.presence):
+
+    def merit(face: Face) -> float:
+        return float(face.chances[face.value]) - ODD_LEAN_COST * math.dist(face.lean, usual)
+
+    for face in sorted(whole, key=merit, reverse=True):
         if not any(_same_die(face, other) for other in kept):
             kept.append(face)
     return kept
