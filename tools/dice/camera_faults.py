@@ -38,7 +38,7 @@ def capture(rng: Generator, picture: Field, resolution: float = 1, softest: floa
         sharpen=max(rng.uniform(-1.5, 1.3), 0),
         jpeg=int(rng.integers(45, 96)) if rng.random() < 0.8 else None,
     )
-    return photograph(picture, effects, rng)
+    return photograph(np.asarray(picture, np.uint8), effects, rng)
 
 
 def _shade(rng: Generator, picture: Field) -> Field:

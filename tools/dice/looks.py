@@ -62,7 +62,7 @@ def _pour(rng: Generator, albedo: Field, second: Colour) -> Field:
     amount = (swirls * log_uniform(rng, 0.4, 3) + 0.3).clip(0, 1)
     folds = noise(rng, log_uniform(rng, 4, 20), log_uniform(rng, 4, 20), DETAIL)
     pearl = np.exp(folds * max(rng.uniform(-0.2, 0.4), 0))[..., None]
-    poured = (albedo + (np.float32(second) - albedo) * amount[..., None]) * pearl
+    poured = (albedo + (np.array(second, np.float32) - albedo) * amount[..., None]) * pearl
     return np.asarray(poured.clip(0, 255) - albedo)
 
 

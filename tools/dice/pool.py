@@ -94,7 +94,7 @@ def turning(degrees: float) -> Field:
     return np.array([[cos, -sin], [sin, cos]])
 
 
-def any_pose(rng: Generator, slant: float) -> Field:
+def any_pose(rng: Generator, slant: Field | float) -> Field:
     """A 2 x 2 map that keeps areas: a mirror, a turn, and the stretch of a squashed picture."""
     roll = rng.uniform(0, 360) if slant < ANY_WAY_UP and rng.random() < 0.8 else 0
     stretch = log_uniform(rng, 0.73, 1.37) if rng.random() < 0.3 else 1

@@ -97,7 +97,7 @@ def draw(
     scene = sim.Scene(solids, unseen, lights, ambient, (0, 0, 0), rng.uniform(0.4, 0.95))
     drawn = sim.render(scene, camera, supersample=1.5)
     white = sim.Ground(np.full((2, 2, 3), TABLE_WHITE, np.uint8))
-    light = draw_ground(replace(scene, ground=white), camera)
+    light: Field = draw_ground(replace(scene, ground=white), camera)
     light = cv2.multiply(light, cv2.merge([255 - drawn.cover] * 3), scale=1 / 255)
     labels = np.zeros(max(MOST_DICE, len(looks)), DIE)
     for index, (solid, look) in enumerate(thrown):
@@ -197,7 +197,7 @@ def _label(
     spread = look.pip_spread * np.array(look.six_spread if value == 6 else (1, 1))
     pips[:value] = on_top(PIPS[value] * spread)
     if value == 2 and look.upright_two:
-        pips[:2] = on_top([(-1, 0), (1, 0)] * spread * UPRIGHT_SHRINK * 2**0.5)
+        pips[:2] = on_top(np.array([(-1, 0), (1, 0)]) * spread * UPRIGHT_SHRINK * 2**0.5)
     x, y = np.rint(on_top(FACE_GRID)).astype(int).T
     inside = (x >= 0) & (y >= 0) & (x < shown.shape[1]) & (y < shown.shape[0])
     hidden = 1 - shown[y[inside], x[inside]].sum() / len(FACE_GRID)

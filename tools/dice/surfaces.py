@@ -55,7 +55,7 @@ def make_surface(rng: Generator, photographs: Photographs) -> Picture:
     if rng.random() < 0.3:
         sheen = noise(rng, rng.uniform(60, 200)).clip(0) * (1 + 0.3 * noise(rng, 1.5))
         surface += sheen[..., None] * rng.uniform(0.05, 0.3)
-    picture = (surface.clip(0, 1) * 255).astype(np.uint8)
+    picture: Picture = (surface.clip(0, 1) * 255).astype(np.uint8)
     for _ in range(rng.choice([0, 0, 2, 6, 14])):
         (_spot, _spot, _tile, _keys, _cable, _words, _slab, _specks)[rng.integers(8)](rng, picture)
     for _ in range(rng.choice([0, 0, 0, 2, 6]) if things else 0):
@@ -176,7 +176,7 @@ def _cable(rng: Generator, picture: Picture) -> None:
 def _words(rng: Generator, picture: Picture) -> None:
     text = "".join(rng.choice(list(string.ascii_letters + string.digits + ".:%"), 8))
     font, scale = int(rng.integers(8)), log_uniform(rng, 0.3, 1.8)
-    weight = int(rng.integers(1, 2 + 2 * scale))
+    weight = int(rng.integers(1, 2 + int(2 * scale)))
     cv2.putText(picture, text, _somewhere(rng), font, scale, _ink(rng), weight, cv2.LINE_AA)
 
 

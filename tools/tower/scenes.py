@@ -179,7 +179,7 @@ def _plate(rng: Generator, blocks: BlockSet) -> list[Solid]:
 
 
 def _around(azimuth: float, reach: float, height: float) -> Array:
-    return rotation(azimuth) @ np.array([reach, 0, height])
+    return np.asarray(rotation(azimuth) @ np.array([reach, 0, height]))
 
 
 def _spares(rng: Generator, blocks: BlockSet, azimuth: float) -> list[Solid]:

@@ -10,7 +10,7 @@ import numpy as np
 from rig.picture import Picture
 from rig.sim.render.arrays import Array, Colour, Vector
 from rig.sim.render.camera import bearing
-from rig.sim.render.skin import NORMALS, TILE_AXES, Skin
+from rig.sim.render.skin import Skin
 
 SLIGHT_BEVEL = 0.17
 CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)), float)
@@ -65,12 +65,6 @@ class Solid:
     def to_world(self, points: Vector) -> Array:
         world: Array = np.asarray(points) @ self.turn.T + self.centre
         return world
-
-    def face_corners(self, face: int) -> Array:
-        """The four corners of a face, in order round it, as if its edges were sharp."""
-        points = np.tile(NORMALS[face], (4, 1))
-        points[:, TILE_AXES[face // 2]] = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-        return self.to_world(points * self.half)
 
     def moved(self, by: Vector = (0, 0, 0), turn: Array | None = None) -> "Solid":
         """Turned about its own centre, then shifted."""
