@@ -36,8 +36,8 @@ def agreed(readings: Sequence[TowerReading]) -> TowerReading:
 
 
 def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Difference) -> TowerReading:
-    """A doubtful reading is held to the last one, in the storeys whose pixels have not changed."""
-    if new.sure or not old.standing or not old.storeys:
+    """A reading is held to the last one, in the storeys whose pixels have not changed."""
+    if not old.standing or not old.storeys or (new.sure and not surprising(new, old)):
         return new
     patterned = scene.view.texture > np.median(scene.view.texture[scene.zone()]) / 4
     altered = opened(seen.changed | (patterned & ~seen.same), 2)
@@ -61,6 +61,14 @@ def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Differenc
         if not ((altered_rows >= highest) & (altered_rows <= lowest)).any():
             votes[storey] = _recalled(before, votes[storey])
     return _with_votes(new, votes)
+
+
+def surprising(new: TowerReading, old: TowerReading) -> bool:
+    """People move one block at a time, so even a sure reading of more needs a second look."""
+    if not (new.clarity and new.layers and old.layers):
+        return False
+    slots = zip("".join(new.layers), "".join(old.layers), strict=False)
+    return len(new.layers) == len(old.layers) and sum(a != b for a, b in slots) > 1
 
 
 def only_old_doubts(new: TowerReading, old: TowerReading) -> bool:

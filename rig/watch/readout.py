@@ -3,16 +3,20 @@
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import cycle
 from typing import TypeAlias
 
 from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
 from rig.watch.aim import CLOSER_LOOKS, Aim
-from rig.watch.counts import agreed, only_old_doubts, steadied
+from rig.watch.counts import agreed, only_old_doubts, steadied, surprising
 from rig.watch.vigil import SETTLE_S, Vigil
 
 Reader: TypeAlias = Callable[[Picture, Box | None], TowerReading]
+
+MOVE_S = 2.0
+"""A count that changes by more than a block in this long is doubted, however clear it looks."""
 
 
 class Readout:
@@ -52,6 +56,12 @@ class Readout:
                 reading = steadied(reading, before.reading, before.scene, before.seen)
             outline = (reading.outline if reading.standing else None) or aim.site
             settled = reading.sure and (reading.standing or margins is None)
+            if before and len(readings) == 1 and surprising(readings[0], before.reading):
+                continue
             if settled or outline is None or (before and only_old_doubts(reading, before.reading)):
                 break
+        if before and reading.blocks and before.reading.blocks:
+            moves = math.ceil((self.t - before.start - SETTLE_S) / MOVE_S)
+            if abs(reading.blocks - before.reading.blocks) > max(moves, 1):
+                return replace(reading, sure=False)
         return reading

@@ -160,3 +160,24 @@ def test_the_bands_of_a_flickering_lamp_are_no_movement(axis):
     table = WatchedTable(lens=banded)
     assert story(table.events) == ["21/10"]
     assert story(table.add(1, storeys=1))[-2:] == ["22/11", "away"]
+
+
+def test_a_count_that_changes_faster_than_hands_can_work_is_doubted():
+    table = WatchedTable(pace=1.5)
+    table.read = lambda picture, box: replace(
+        table.true_reading(picture, box), blocks=19, clarity=None
+    )
+    (seen,) = only(TowerSeen, table.pull())
+    assert not seen.sure
+
+
+def test_a_sure_reading_cannot_take_a_block_from_a_storey_that_nobody_touched():
+    table = WatchedTable()
+
+    def one_too_few(picture, box):
+        reading = table.true_reading(picture, box)
+        return replace(reading, layers=("101", *reading.layers[1:]), blocks=reading.blocks - 1)
+
+    table.read = one_too_few
+    (seen,) = only(TowerSeen, table.add(1, storeys=0))
+    assert (seen.blocks, seen.sure) == (22, False)
