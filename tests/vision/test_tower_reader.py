@@ -24,6 +24,7 @@ from rig.sim.render import (
     textures,
     tower,
 )
+from rig.sim.table import SimTable
 from rig.vision.readings import TowerReading
 from rig.vision.tower import read_tower
 
@@ -108,6 +109,10 @@ def test_the_box_chooses_between_two_towers():
     both = np.hstack([photo()[0], photo(("111",) * 6)[0]])
     assert read_tower(both).storeys == 10
     assert read_tower(both, Box(400, 0, 700, 640)).storeys == 6
+
+
+def test_a_pole_behind_the_tower_is_not_read_in_its_place():
+    assert read_tower(SimTable(1).tower_camera.picture()).storeys == 10
 
 
 def test_the_outline_is_tight():

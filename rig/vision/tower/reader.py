@@ -13,9 +13,11 @@ from rig.vision.tower.stability import weakest_joint
 SMALLEST_REGION = 24
 FLATTEST = 2.0
 """A region whose grey levels spread less than this shows nothing: the lens is covered."""
-MOST_SIGHTINGS = 3
+MOST_SIGHTINGS, FAINTEST_SIGHTING = 4, 0.02
 RIVAL = 0.35
-"""A sighting with less than this share of the best one's weight is not worth reading."""
+"""A sighting with less than this share of a tower's weight is not worth reading."""
+PROVEN = 2.0
+"""The merit, for each storey, of what is plainly a tower."""
 MOST_REFITS = 4
 STUMP = 3
 """So many storeys or fewer, among fallen blocks, are what is left of a tower."""
@@ -49,8 +51,14 @@ def read_tower(picture: Picture, box: Box | None = None) -> TowerReading:
 
 def best_look(picture: Picture, seen: Survey) -> Look | None:
     """A close look at the likeliest tower, or None if there is nothing like one."""
-    rivals = [s for s in seen.sightings if s.weight >= RIVAL * seen.sightings[0].weight]
-    glances = [Look.at(picture, sighting.strip) for sighting in rivals[:MOST_SIGHTINGS]]
+    glances, bar = [], FAINTEST_SIGHTING
+    for sighting in seen.sightings[:MOST_SIGHTINGS]:
+        if sighting.weight < bar:
+            break
+        glances.append(Look.at(picture, sighting.strip))
+        # A pole can outweigh a tower, so only what has proved to be one rules out the rest.
+        if _merit(glances[-1]) > PROVEN * max(glances[-1].structure.storeys, STUMP):
+            bar = max(bar, RIVAL * sighting.weight)
     if not glances:
         return None
     look = max(glances, key=_merit)
