@@ -115,6 +115,12 @@ def test_a_pole_behind_the_tower_is_not_read_in_its_place():
     assert read_tower(SimTable(1).tower_camera.picture()).storeys == 10
 
 
+@pytest.mark.xfail(strict=True, reason="A shaded end with only the table behind it is missed.")
+def test_a_far_block_of_the_tables_own_colour_is_counted():
+    table = SimTable(2)
+    assert read_tower(table.tower_camera.picture(), table.tower_box).blocks == 21
+
+
 def test_the_outline_is_tight():
     picture, pixels = photo()
     x, y, width, height = cv2.boundingRect(pixels.astype(np.uint8))

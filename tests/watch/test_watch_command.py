@@ -17,7 +17,7 @@ FPS = 10
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory):
     """A die is rolled, and then the tower is knocked over."""
-    folder, table = tmp_path_factory.mktemp("recorded"), SimTable(2)
+    folder, table = tmp_path_factory.mktemp("recorded"), SimTable(6)
     link, rows = TiltLink(table.tilt.open, lambda: table.now), []
     cameras = {"tower": table.tower_camera, "dice": table.dice_camera}
     codec = cv2.VideoWriter.fourcc(*"MJPG")

@@ -15,7 +15,7 @@ SURE = 0.9
 UNSOUND = 0.5
 WORTH_OFFERING = 0.02
 
-ODD_SIZE = 1.6
+ODD_SIZE = 1.5
 """Something this many times larger or smaller than every plain die must be plain itself."""
 
 COCKED_LEAN = 0.33
