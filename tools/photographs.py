@@ -5,7 +5,7 @@ They come from Debian's packages, so a run that has none yet needs `apt-get` and
 
 import subprocess
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -45,7 +45,7 @@ def load_photographs(folder: Path) -> Photographs:
 
 
 def _load(folder: Path, sources: dict[str, list[str]], flags: int, longest: int) -> list[Picture]:
-    pictures = []
+    pictures: list[Any] = []
     for package, patterns in sources.items():
         root = _unpacked(folder, package)
         for file in sorted(file for pattern in patterns for file in root.glob(pattern)):
@@ -55,7 +55,7 @@ def _load(folder: Path, sources: dict[str, list[str]], flags: int, longest: int)
             if picture is not None:
                 scale = min(1, longest / max(picture.shape))
                 size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
-                pictures.append(np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA)))
+                pictures.append(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
     return pictures
 
 

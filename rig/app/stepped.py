@@ -15,7 +15,6 @@ from rig.app.assembly import Rig
 from rig.app.simulated import FRAMES_PER_SECOND, carry_out, simulated_kit
 from rig.sim.table import SimTable
 
-
 SWITCHED_OFF: dict[str, dict[str, Any]] = {
     "dice camera": {"dice_camera": {"source": ""}},
     "tower camera": {"tower_camera": {"source": ""}},
