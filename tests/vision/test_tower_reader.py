@@ -121,6 +121,10 @@ def test_a_far_block_of_the_tables_own_colour_is_counted():
     assert read_tower(table.tower_camera.picture(), table.tower_box).blocks == 21
 
 
+def test_a_low_tower_with_one_block_on_top_stands_in_a_cluttered_room():
+    assert read_tower(SimTable(1, blocks=9, storeys=4).tower_camera.picture()).storeys == 4
+
+
 def test_the_outline_is_tight():
     picture, pixels = photo()
     x, y, width, height = cv2.boundingRect(pixels.astype(np.uint8))

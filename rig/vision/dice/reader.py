@@ -58,7 +58,10 @@ def _out_of_true(faces: list[Face], span: int) -> list[bool]:
         shared = leans + perspective * places
         usual = np.median(shared, 0) if len(faces) > 2 else shared[np.hypot(*leans.T).argmin()]
         fits.append(np.hypot(*(shared - usual).T))
-    return [bool(error > COCKED_LEAN) for error in min(fits, key=np.sum)]
+    # With dice to spare the worst has no say, or the fit would bend to hide it.
+    counted = len(faces) - (len(faces) > 3)
+    best = min(fits, key=lambda errors: np.sort(errors)[:counted].sum())
+    return [bool(error > COCKED_LEAN) for error in best]
 
 
 def _die(face: Face, cocked: bool) -> Die:

@@ -140,8 +140,9 @@ def _stands(look: Look, seen: Survey) -> bool:
 
 
 def _whole_storeys(look: Look) -> int:
-    """Among fallen blocks, a lone one on top is more likely wreckage than a storey."""
-    return look.structure.storeys - int(look.slots[0][0].sum() == 1)
+    """With fallen blocks close by, a lone one on top is more likely wreckage than a storey."""
+    wreckage = look.loose >= WRECKAGE_CELLS and look.slots[0][0].sum() == 1
+    return look.structure.storeys - int(wreckage)
 
 
 def _stump_lead(look: Look) -> float:
