@@ -49,7 +49,7 @@ class Screen:
         self.page = page
         self.taps = 0
         self._feed = feed
-        self._last_tap = (-math.inf, (0, 0))
+        self._tapped = []
 
     def button(self, name):
         """In the topmost dialog, if one is open. A string must match the start of the name."""
@@ -63,11 +63,13 @@ class Screen:
         self.taps += 1
         self.catch_up()
         button = self.button(name)
-        spot, (when, where) = _middle(button), self._last_tap
-        if math.dist(spot, where) < DOUBLE_TAP_PIXELS:
-            time.sleep(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()))
+        spot = _middle(button)
+        # The page leaves some buttons out of its count, so any recent tap may be the first half.
+        for when, where in self._tapped:
+            if math.dist(spot, where) < DOUBLE_TAP_PIXELS:
+                time.sleep(max(0, when + DOUBLE_TAP_SECONDS - time.monotonic()))
         button.click()
-        self._last_tap = (time.monotonic(), spot)
+        self._tapped.append((time.monotonic(), spot))
         self.catch_up()
 
     def double_tap(self, name):
