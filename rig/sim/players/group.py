@@ -31,11 +31,33 @@ class RigAccess(Protocol):
         """Stop the rig dead, and start it again."""
 
 
+class Onlooker:
+    """Anyone who reads the dashboard."""
+
+    rig: RigAccess
+
+    @property
+    def state(self) -> Any:
+        return self.rig.state()
+
+    @property
+    def game(self) -> Any:
+        return self.state["game"]
+
+    @property
+    def view(self) -> Any:
+        return self.game["view"]
+
+    @property
+    def referee(self) -> Any:
+        return self.state["referee"]
+
+
 class Stuck(Exception):
     """The rig refused something that the players were sure of, or the game will not end."""
 
 
-class Group(ABC):
+class Group(Onlooker, ABC):
     game_name: str
 
     def __init__(
@@ -61,22 +83,6 @@ class Group(ABC):
     @abstractmethod
     def take_turn(self) -> None:
         """Do the next thing that the game calls for."""
-
-    @property
-    def state(self) -> Any:
-        return self.rig.state()
-
-    @property
-    def game(self) -> Any:
-        return self.state["game"]
-
-    @property
-    def view(self) -> Any:
-        return self.game["view"]
-
-    @property
-    def referee(self) -> Any:
-        return self.state["referee"]
 
     def play_game(self) -> Score:
         self._post("/api/games", {"game": self.game_name, "setup": self.setup()})

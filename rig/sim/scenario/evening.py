@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
-from rig.sim.players.group import RigAccess
+from rig.sim.players.group import Onlooker, RigAccess
 from rig.sim.scenario.phrases import Phrasebook, plain
 from rig.sim.table import SimTable
 
@@ -24,29 +24,13 @@ class Refusal(Difference):
     """The rig refused a tap."""
 
 
-class Evening:
+class Evening(Onlooker):
     def __init__(self, sim: SimTable, rig: RigAccess) -> None:
         self.sim, self.rig = sim, rig
         self.refusal = ""
         self.noted: tuple[int, set[str]] = (0, set())
         """The game's last entry and the open questions, when the GM last tapped or looked."""
         self._ids = count(1)
-
-    @property
-    def state(self) -> Any:
-        return self.rig.state()
-
-    @property
-    def game(self) -> Any:
-        return self.state["game"]
-
-    @property
-    def view(self) -> Any:
-        return self.game["view"]
-
-    @property
-    def referee(self) -> Any:
-        return self.state["referee"]
 
     def note(self) -> None:
         self.noted = (self.game["number"], {asked["id"] for asked in self.referee["questions"]})

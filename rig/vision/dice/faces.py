@@ -44,9 +44,14 @@ class Face:
     """For each look, the value that the pips make by their layout alone."""
 
     @property
+    def confidence(self) -> float:
+        """The chance of the likeliest value."""
+        return float(self.chances[self.value])
+
+    @property
     def presence(self) -> float:
         """The best value against no die. A blob that might be any value gets no credit for it."""
-        return float(self.chances[1:].max() / (self.chances[1:].max() + self.chances[0]))
+        return self.confidence / (self.confidence + float(self.chances[0]))
 
     @property
     def value(self) -> int:

@@ -36,7 +36,7 @@ def read_dice(picture: Picture) -> DiceReading:
 
 
 def _in_scale(faces: list[Face]) -> list[Face]:
-    plain = [face.place.width for face in faces if face.chances[face.value] > SURE]
+    plain = [face.place.width for face in faces if face.confidence > SURE]
     if not plain:
         return faces
     return [f for f in faces if min(plain) / ODD_SIZE < f.place.width < max(plain) * ODD_SIZE]
@@ -65,7 +65,6 @@ def _out_of_true(faces: list[Face], span: int) -> list[bool]:
 
 
 def _die(face: Face, cocked: bool) -> Die:
-    confidence = float(face.chances[face.value])
     sound = not cocked and face.unsound < UNSOUND
     ranked = [int(index) + 1 for index in np.argsort(-face.chances[1:])]
     blue, green, red = (round(float(level) * 255) for level in face.colour)
@@ -75,7 +74,7 @@ def _die(face: Face, cocked: bool) -> Die:
         y=float(face.place.y),
         width=float(face.place.width),
         colour=(red, green, blue),
-        confidence=confidence if sound else min(confidence, 0.5),
-        sure=sound and confidence > SURE and face.value in face.pips,
+        confidence=face.confidence if sound else min(face.confidence, 0.5),
+        sure=sound and face.confidence > SURE and face.value in face.pips,
         likely=(ranked[0], *(v for v in ranked[1:3] if face.chances[v] > WORTH_OFFERING)),
     )

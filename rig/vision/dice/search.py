@@ -44,7 +44,7 @@ def find_faces(picture: Picture) -> list[Face]:
         if scale == scales[-1]:
             places += _larger_places(copy, scale)
         faces = _one_each(faces + _look(picture, _distinct(places, faces)))
-        widths = [face.place.width for face in faces if face.chances[1:].max() > PLAIN]
+        widths = [face.place.width for face in faces if face.confidence > PLAIN]
         if widths and min(widths) * scale > WIDTHS[0] * SIZE_SPREAD:
             break
     return faces
@@ -71,7 +71,7 @@ def _larger_places(copy: Picture, scale: float) -> list[Place]:
 
 def _distinct(places: Iterable[Place], faces: list[Face]) -> list[Place]:
     """The likeliest places, less those that repeat each other or a face already read."""
-    known = [face.place for face in faces if face.chances[1:].max() > PLAIN]
+    known = [face.place for face in faces if face.confidence > PLAIN]
     kept: list[Place] = []
     for place in sorted(places, key=lambda place: -place.odds):
         if not any(
@@ -88,7 +88,7 @@ def _look(picture: Picture, places: list[Place]) -> list[Face]:
     plain, puzzling, astray = [], [], []
     for place, face in zip(places, read_faces(picture, places, STRAIGHT), strict=True):
         aimed = _apart(place, face.place) + abs(math.log(place.width / face.place.width))
-        if face.chances[1:].max() > PLAIN and face.pips == (face.value,) and aimed < WELL_AIMED:
+        if face.confidence > PLAIN and face.pips == (face.value,) and aimed < WELL_AIMED:
             plain.append(face)
         elif face.presence > HOPELESS:
             puzzling.append(face)
@@ -104,11 +104,11 @@ def _one_each(faces: list[Face]) -> list[Face]:
     faces = [face for face in faces if not any(_holds(face, other) for other in faces)]
     whole = [face for face in faces if not any(_part_of(face, other) for other in faces)]
     # A side can pass for a top, but it then leans unlike the other dice.
-    leans = [face.lean for face in whole if face.chances[1:].max() > PLAIN]
+    leans = [face.lean for face in whole if face.confidence > PLAIN]
     usual = np.median(leans, 0) if len(leans) > 2 else np.zeros(2)
 
     def merit(face: Face) -> float:
-        return float(face.chances[face.value]) - ODD_LEAN_COST * math.dist(face.lean, usual)
+        return face.confidence - ODD_LEAN_COST * math.dist(face.lean, usual)
 
     for face in sorted(whole, key=merit, reverse=True):
         if not any(_same_die(face, other) for other in kept):
@@ -129,14 +129,14 @@ def _holds(tray: Face, die: Face) -> bool:
     if die.place.width > tray.place.width * LARGEST_PIP or _apart(tray.place, die.place) > 0.5:
         return False
     # A glint in a true pip can pass for a one, but for no other face.
-    bar = PLAIN if die.value > 1 else max(PLAIN, tray.chances[1:].max())
-    return bool(die.chances[die.value] > bar) and die.value in die.pips
+    bar = PLAIN if die.value > 1 else max(PLAIN, tray.confidence)
+    return die.confidence > bar and die.value in die.pips
 
 
 def _part_of(face: Face, die: Face) -> bool:
     """Whether a face is only some pips on the side of a much larger die."""
     width = die.place.width
-    if face.place.width > width * SMALL_PART or die.chances[1:].max() < PLAIN:
+    if face.place.width > width * SMALL_PART or die.confidence < PLAIN:
         return False
     return math.dist(face.place[:2], die.core) < BODY * width
 

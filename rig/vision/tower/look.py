@@ -46,7 +46,7 @@ class Look:
         """With `mirror_too`, the mean of two readings, whose errors are partly independent."""
         pixels = signals.features(strip.cut(picture))
         batch = np.stack([pixels, pixels[:, ::-1]] if mirror_too else [pixels])
-        rows, parts, *_ = load_network(MODEL)(batch)
+        rows, parts, _ = load_network(MODEL)(batch)
         seen = (rows[0] + _unmirrored(rows[1])) / 2 if mirror_too else rows[0]
         return Look(strip, seen, parts[0].argmax(0), fit_structure(seen))
 
