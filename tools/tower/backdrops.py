@@ -22,7 +22,13 @@ class Backdrops:
         self._woods = [_wood(rng) for _ in range(WALLS // 16)]
 
     def behind(
-        self, rng: Generator, cutout: Array, foot: float, length: float, wood: Array
+        self,
+        rng: Generator,
+        cutout: Array,
+        foot: float,
+        length: float,
+        wood: Array,
+        mirrored: Array | None = None,
     ) -> Picture:
         """Stand a cutout, whose blocks are `length` pixels long, on a table at row `foot`."""
         height, width = cutout.shape[:2]
@@ -32,6 +38,10 @@ class Backdrops:
         else:
             zoom = length / 52 * log_uniform(rng, 0.5, 2.5 if rng.random() < 0.9 else 7)
             backdrop = self._patch(rng, self._walls, (width, height), zoom, wood)
+            if rng.random() < 0.3:
+                self._furnish(rng, backdrop, length, wood)
+            if rng.random() < 0.12:
+                _shade_wall(rng, backdrop, cutout, length)
             edge = foot - length * log_uniform(rng, 0.4, 6)
             if edge < height:
                 tables = self._woods if rng.random() < 0.4 else self._surfaces
@@ -41,10 +51,20 @@ class Backdrops:
                 cv2.copyTo(table, below.view(np.uint8), backdrop)
             if rng.random() < 0.5:
                 backdrop = cv2.GaussianBlur(backdrop, (0, 0), rng.uniform(0.5, 1.8))
-        showing = cv2.cvtColor(cv2.extractChannel(cutout, 3), cv2.COLOR_GRAY2BGR)
-        solids = cv2.transform(cutout, _recolouring(rng))
-        picture = cv2.add(solids, cv2.multiply(backdrop, showing, scale=1 / 255))
-        return np.asarray(picture, np.uint8)
+        recolouring = _recolouring(rng)
+        if mirrored is not None:
+            backdrop = _polished(rng, backdrop, _over(mirrored, backdrop, recolouring), foot)
+        return _over(cutout, backdrop, recolouring)
+
+    def _furnish(self, rng: Generator, wall: Array, length: float, wood: Array) -> None:
+        """Screens, frames and cupboards, whose level edges can pass for a storey's."""
+        height, width = wall.shape[:2]
+        for _ in range(rng.integers(1, 5)):
+            x, y = rng.integers((width, height))
+            wide, tall = (max(round(length * log_uniform(rng, 0.12, 1.2)), 1) for _ in range(2))
+            part = wall[max(y - tall, 0) : y + tall, max(x - wide, 0) : x + wide]
+            size = (part.shape[1], part.shape[0])
+            part[:] = self._patch(rng, self._walls, size, log_uniform(rng, 0.3, 1.5), wood)
 
     def _patch(
         self,
@@ -87,6 +107,32 @@ def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Pictu
         jpeg=int(rng.integers(60, 96)) if rng.random() < 0.15 else None,
     )
     return photograph(picture, effects, rng)
+
+
+def _over(cutout: Array, backdrop: Array, recolouring: Array) -> Picture:
+    showing = cv2.cvtColor(cv2.extractChannel(cutout, 3), cv2.COLOR_GRAY2BGR)
+    behind = cv2.multiply(backdrop, showing, scale=1 / 255)
+    return np.asarray(cv2.add(cv2.transform(cutout, recolouring), behind), np.uint8)
+
+
+def _polished(rng: Generator, table: Array, mirror: Array, foot: float) -> Array:
+    """A table's reflection is smeared downwards, and fades away from the tower's foot."""
+    blur = log_uniform(rng, 0.3, 2)
+    image = cv2.GaussianBlur(
+        mirror - table.astype(np.float32), (0, 0), blur, sigmaY=blur * rng.uniform(1, 3)
+    )
+    fade = np.interp(np.arange(len(table)) - foot, (0, rng.uniform(35, 100)), (1, 0))
+    share = fade[:, None, None] * log_uniform(rng, 0.1, 0.65)
+    return np.asarray((table + image * share).clip(0, 255), np.uint8)
+
+
+def _shade_wall(rng: Generator, wall: Array, cutout: Array, length: float) -> None:
+    """A flash or a low lamp throws the tower's outline on the wall behind it."""
+    x, y = rng.normal(0, (0.25, 0.12)) * length
+    cover = (cutout[..., 3] < 20).astype(np.float32)
+    shadow = cv2.warpAffine(cover, np.array([[1, 0, x], [0, 1, y]]), cover.shape[::-1])
+    shadow = cv2.GaussianBlur(shadow, (0, 0), log_uniform(rng, 0.4, 3))
+    wall[:] = wall * (1 - shadow * rng.uniform(0.15, 0.6))[..., None]
 
 
 def _recolouring(rng: Generator) -> Array:

@@ -16,7 +16,7 @@ from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
 from rig.vision.tower import reader
 from rig.vision.tower.finder import survey
-from rig.vision.tower.signals import Part
+from rig.vision.tower.signals import Array, Part
 from tools.photographs import load_photographs
 from tools.tower.backdrops import Backdrops, photographed
 from tools.tower.crops import CLEAR
@@ -49,11 +49,16 @@ class Trial(NamedTuple):
 def staged(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Picture, Box]:
     """A whole picture of an example, and a box with some headroom."""
     above, below, left, right = rng.integers(10, (300, 40, 60, 60)).tolist()
-    cutout = cv2.copyMakeBorder(
-        example.cutout, above, below, left, right, cv2.BORDER_CONSTANT, value=CLEAR
-    )
+
+    def bordered(image: Array) -> Array:
+        return cv2.copyMakeBorder(
+            image, above, below, left, right, cv2.BORDER_CONSTANT, value=CLEAR
+        )
+
+    cutout = bordered(example.cutout)
+    mirrored = None if example.mirrored is None else bordered(example.mirrored)
     x, y = example.foot + np.array([left, above])
-    picture = backdrops.behind(rng, cutout, y, LENGTH * PIXELS_PER_MM, example.colour)
+    picture = backdrops.behind(rng, cutout, y, LENGTH * PIXELS_PER_MM, example.colour, mirrored)
     x0, x1, y1 = np.array([x, x, y]) + rng.uniform((-130, 70, 50), (-70, 130, 90))
     return photographed(rng, picture), Box(round(x0), 0, round(x1), round(y1))
 

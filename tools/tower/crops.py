@@ -15,7 +15,7 @@ from tools.tower.sets import LENGTH
 
 CLEAR = (0, 0, 0, 255)
 VIEW = 112
-BACKDROP_ONLY, POLISHED = 0.05, 0.12
+BACKDROP_ONLY = 0.04
 HIDDEN, LEGIBLE = 0.25, 0.6
 """Sines of twice the angle from square on, between which a storey's slots come into view."""
 FINDER_LENGTHS, TOO_LARGE = (9.0, 46.0), (62.0, 130.0)
@@ -29,10 +29,11 @@ def strip_sample(
     size = (STRIP_WIDTH, height)
     cutout = cv2.warpAffine(example.cutout, placing, size, borderValue=CLEAR)
     foot = placing @ [*example.foot, 1]
-    picture = backdrops.behind(rng, cutout, foot[1], STRIP_LENGTH, example.colour)
+    mirrored = example.mirrored
+    if mirrored is not None:
+        mirrored = cv2.warpAffine(mirrored, placing, size, borderValue=CLEAR)
+    picture = backdrops.behind(rng, cutout, foot[1], STRIP_LENGTH, example.colour, mirrored)
     parts = _cells(example.parts, placing, size, signals.PART_STRIDE)
-    if len(example.anchors) > 3 and rng.random() < POLISHED:
-        _reflect(rng, picture, cutout, foot[1])
     if rng.random() < 0.2:
         _crop_closely(rng, picture, parts)
     if np.linalg.det(placing[:, :2]) < 0:
@@ -116,20 +117,14 @@ def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
     linear = _turn(rng.normal(0, 0.02 * slack)) @ shear @ stretch
     at = (STRIP_WIDTH / 2 + rng.normal(0, 2 * slack), height * rng.uniform(0.3, 0.8))
     if rng.random() < BACKDROP_ONLY:
-        aim = aim - (0, 10 * height)
-    return _placing(linear, aim, np.array(at))
-
-
-def _reflect(rng: Generator, picture: Array, cutout: Array, foot: float) -> None:
-    """A polished table shows the tower going on downwards, faintly."""
-    drop, rows = round(STRIP_PITCH * rng.integers(2, 5)), np.arange(len(picture))
-    image = np.full_like(cutout, CLEAR)
-    image[drop:] = cutout[:-drop]
-    image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1.8))
-    fade = (rows > foot - 5) * np.interp(rows - foot, (0, drop + 15), (1, rng.uniform(0, 0.7)))
-    share = (255 - image[..., 3]) / 255 * (cutout[..., 3] / 255) * fade[:, None]
-    strength = rng.uniform(0.1, 0.4)
-    picture[:] = picture + (image[..., :3] * 1.0 - picture) * (share * strength)[..., None]
+        return _placing(linear, aim - (0, 10 * height), np.array(at))
+    placing = _placing(linear, aim, np.array(at))
+    if len(example.anchors) and rng.random() < 0.75:
+        # Empty rows at one end are better spent on the storeys that are cut off at the other.
+        top, bottom = example.anchors[[-1, 0], [1, 0]] @ placing[1, :2] + placing[1, 2]
+        above, below = np.array([top, height - bottom]) - rng.uniform(22, 36, 2)
+        placing[1, 2] += max(min(below, -above), 0) - max(min(above, -below), 0)
+    return placing
 
 
 def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
@@ -138,7 +133,10 @@ def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
     if not len(rows):
         return
     blank = np.multiply(cv2.mean(picture[::4, ::95])[:3], rng.uniform(0.6, 1.2)).clip(0, 255)
-    stride, (above, below, left, right) = signals.PART_STRIDE, rng.integers(3, 30, 4)
+    stride, (above, below, left, right) = (
+        signals.PART_STRIDE,
+        rng.integers(0, 6 if rng.random() < 0.35 else 30, 4),
+    )
     picture[: max(rows.min() * stride - above, 0)] = blank
     picture[rows.max() * stride + stride + below :] = blank
     picture[:, : max(columns.min() * stride - left, 0)] = blank

@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +13,18 @@ from numpy.random import Generator
 from rig.sim.render import Camera, Ground, Scene, render
 from rig.sim.render.arrays import Array
 from rig.sim.render.ground import draw_ground
+from rig.sim.render.shading import shade
 from rig.vision.tower.signals import Part
 from tools.tower.scenes import Tabletop, random_lights, random_tabletop
 from tools.tower.sets import LENGTH, BlockSet, random_set
+from tools.tower.tracing import traced
 
 SHARD = 250
 TABLETOPS_PER_SET = 3
 SUPERSAMPLE = 1.5
+TRACED, POLISHED = 0.7, 0.45
+"""The share that is shaded by traced rays, and of those with no plate, that has a mirror image."""
+MIRRORED_HEIGHT = 70
 MARGIN, WIDEST = 14, 150
 """In pixels: room for shadows round the solids, and the most drawn each side of the axis."""
 
@@ -40,6 +46,8 @@ class Example(NamedTuple):
     colour: Array
     corners: Array
     """For each storey, the pixels half way up its near, left and right corners."""
+    mirrored: Array | None
+    """A cutout of what a polished table would show."""
 
 
 def load_pool(folder: Path, seed: int, shards: range) -> list[Example]:
@@ -68,11 +76,12 @@ def _example(rng: Generator, blocks: BlockSet) -> Example:
     table = random_tabletop(rng, blocks)
     camera = _framed(table)
     lights, ambient = random_lights(rng, camera)
-    solids = [*table.blocks.values(), *table.loose, *table.hands, *table.scenery]
+    solids = [*table.blocks.values(), *table.loose, *table.hands, *table.plate, *table.props]
     # A table of no extent draws nothing, but still lights the solids from below.
     bounce = Ground(np.full((2, 2, 3), rng.uniform(40, 255), np.uint8), extent=(0, 0, -1, -1))
     scene = Scene(solids, bounce, lights, ambient, (0, 0, 0), rng.uniform(0.35, 1))
-    drawn = render(scene, camera, SUPERSAMPLE)
+    shader = partial(traced, rng) if rng.random() < TRACED else shade
+    drawn = render(scene, camera, SUPERSAMPLE, shader=shader)
     showing = ((255 - drawn.cover) * _shadows(scene, camera)).astype(np.uint8)
 
     storeys = [_storey(table, storey, blocks, camera) for storey in range(len(table.layers))]
@@ -99,6 +108,7 @@ def _example(rng: Generator, blocks: BlockSet) -> Example:
         camera.project((0, 0, 0)),
         blocks.skins[0].colour * blocks.paints[0],
         np.array([storey.corners for storey in storeys]).reshape(-1, 3, 2),
+        _mirrored(scene, camera) if not table.plate and rng.random() < POLISHED else None,
     )
 
 
@@ -131,14 +141,24 @@ def _storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> _
 
 
 def _framed(table: Tabletop) -> Camera:
-    solids = [*table.blocks.values(), *table.loose, *table.scenery]
+    solids = [*table.blocks.values(), *table.loose, *table.plate, *table.props]
     pixels = table.camera.project(np.concatenate([solid.corners for solid in solids]))
     (x0, y0), (x1, y1) = pixels.min(0) - MARGIN, pixels.max(0) + MARGIN
     foot = table.camera.project((0, 0, 0))[1]
     reach = 110 if table.hands else 80
     x0, x1 = np.clip(x0, -WIDEST, -reach), np.clip(x1, reach, WIDEST)
     y0 -= 60 if table.hands else 0
+    y1 += 0 if table.plate else 30
     return table.camera.crop(round(x0), round(y0), round(x1), round(min(y1, foot + WIDEST)))
+
+
+def _mirrored(scene: Scene, camera: Camera) -> Array:
+    """The lowest solids as seen from as far under the table as the camera is over it."""
+    flip = np.array([1, 1, -1])
+    under = replace(camera, position=camera.position * flip, axes=camera.axes * flip)
+    low = [solid for solid in scene.solids if solid.centre[2] < MIRRORED_HEIGHT]
+    drawn = render(replace(scene, solids=low, ground=None), under, 1)
+    return np.dstack([drawn.picture, 255 - drawn.cover])
 
 
 def _shadows(scene: Scene, camera: Camera) -> Array:

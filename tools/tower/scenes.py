@@ -45,7 +45,8 @@ class Tabletop:
     blocks: dict[tuple[int, int], Solid]
     loose: list[Solid]
     hands: list[Solid]
-    scenery: list[Solid]
+    plate: list[Solid]
+    props: list[Solid]
     camera: Camera
 
 
@@ -76,20 +77,20 @@ def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
             dropped, rng, rng.normal(0, 40, 2), rng.uniform(35, 80), [*standing.values(), *plate]
         )
     hands = _hand(rng, azimuth, top) if rng.random() < 0.07 else []
-    scenery = plate + (_props(rng, azimuth) if rng.random() < 0.25 else [])
-    return Tabletop(layers, places, standing, loose, hands, scenery, camera)
+    props = _props(rng, azimuth) if rng.random() < 0.25 else []
+    return Tabletop(layers, places, standing, loose, hands, plate, props, camera)
 
 
 def random_lights(rng: Generator, camera: Camera) -> tuple[list[Light], Colour]:
     """A key light, sometimes a fill, and the ambient light: from a studio's to a bare bulb's."""
     facing = np.degrees(np.arctan2(camera.position[1], camera.position[0]))
     key = rng.uniform(0.05, 0.9)
-    if rng.random() < 0.1:
+    if rng.random() < 0.13:
         height = np.degrees(np.arcsin(-camera.axes[2, 2]))
         flash = Light(facing + rng.normal(0, 6), max(height, 0) + 5, _tinted(rng, key), 0.02)
         lights = [flash]
     else:
-        aside, softness = facing + rng.normal(0, 65), log_uniform(rng, 0.02, 0.4)
+        aside, softness = facing + rng.normal(0, 65), log_uniform(rng, 0.02, 0.6)
         lights = [Light(aside, rng.uniform(12, 80), _tinted(rng, key), softness, key > 0.3)]
     if rng.random() < 0.5:
         fill = _tinted(rng, rng.uniform(0.1, 0.35))

@@ -72,9 +72,9 @@ def _stain(rng: Generator) -> Array:
 def _skins(rng: Generator, painted: bool) -> list[Skin]:
     colour = PRIMER if painted else BEECH
     grain = log_uniform(rng, 0.02, 0.4) if painted else log_uniform(rng, 0.1, 1.1)
-    end_grain, end_shade = grain * rng.uniform(0.7, 1.8), rng.uniform(0.72, 1.04)
+    end_grain, end_shade = grain * rng.uniform(0.7, 1.8), rng.uniform(0.68, 1.04)
     printed = rng.choice([0, 0, 0, 0, 0.3, 0.6, 1])
-    marked = rng.uniform(0.4, 1) if rng.random() < 0.08 else 0
+    marked = rng.uniform(0.4, 1) if rng.random() < 0.12 else 0
     ink = any_colour(rng) * 255 if rng.random() < 0.35 else rng.uniform(0.1, 0.6) * np.array(colour)
     gloss, roughness = rng.uniform(0, 0.9 if painted else 0.5), rng.uniform(0.15, 0.5)
     skins = []

@@ -59,7 +59,7 @@ def reader_losses(
     wrong = functional.binary_cross_entropy_with_logits(rows, targets, reduction="none") * weights
     off = functional.smooth_l1_loss(rows, targets, reduction="none", beta=0.3) * weights
     return {
-        "inside": 2 * wrong[..., Row.INSIDE].mean(),
+        "inside": 3 * wrong[..., Row.INSIDE].mean(),
         "phase": 2 * off[..., Row.PHASE : Row.HEADING].mean(),
         "heading": 2 * off[..., Row.HEADING : Row.AXIS].mean(),
         "place": off[..., Row.AXIS : Row.LEFT_SLOTS].mean(),

@@ -1,5 +1,6 @@
 """A scene and a camera in, a picture and its labels out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -12,7 +13,7 @@ from rig.sim.render.ground import cast_shadows, draw_ground
 from rig.sim.render.raster import rasterise
 from rig.sim.render.scene import Scene
 from rig.sim.render.shading import shade
-from rig.sim.render.surfaces import surfaces
+from rig.sim.render.surfaces import Surfaces, surfaces
 
 # Freeing one large block teaches glibc to keep blocks below that size instead of handing them back
 # to the kernel. Without it a third of a render goes on page faults.
@@ -33,7 +34,11 @@ class Render:
 
 
 def render(
-    scene: Scene, camera: Camera, supersample: float = 2, over: tuple[Picture, Array] | None = None
+    scene: Scene,
+    camera: Camera,
+    supersample: float = 2,
+    over: tuple[Picture, Array] | None = None,
+    shader: Callable[[Scene, Camera, Surfaces], Array] = shade,
 ) -> Render:
     """Solids are drawn `supersample` times larger and shrunk; their cost grows with its square.
 
@@ -49,7 +54,7 @@ def render(
     seen = surfaces(scene.solids, raster, fine)
     if seen is not None:
         # Light is linear, and a picture holds its square root, which is close to sRGB.
-        light = np.sqrt(np.maximum(shade(scene, fine, seen), 0))
+        light = np.sqrt(np.maximum(shader(scene, fine, seen), 0))
         channels = [*cv2.convertScaleAbs(light, alpha=255)[:, None]]
         colours = cv2.merge([*channels, np.full_like(channels[0], 255)])
         layer.view(np.uint32).ravel()[seen.pixel] = colours.view(np.uint32).ravel()

@@ -16,6 +16,7 @@ class Surfaces(NamedTuple):
 
     pixel: Array
     """Its index in the flattened picture."""
+    solid: Array
     face: Array
     point: Array
     normal: Array
@@ -61,7 +62,8 @@ def _surface(solid: Solid, view: View, raster: Raster, camera: Camera) -> Surfac
         normal /= np.sqrt(dot(normal, normal)) + 1e-6
         finish[0] *= relief[:, 3]
     turn = solid.turn.astype(np.float32)
-    return Surfaces(pixel, face, turn @ local + column(solid.centre), turn @ normal, albedo, finish)
+    point, index = turn @ local + column(solid.centre), np.full(len(pixel), view.index, np.int16)
+    return Surfaces(pixel, index, face, point, turn @ normal, albedo, finish)
 
 
 def _face_coordinates(point: Array) -> tuple[Array, Array, Array]:

@@ -1,0 +1,179 @@
+"""Shading by traced rays, which carries light into a tower's gaps and round its corners.
+
+The simulator's own shading only darkens a gap. A reader taught on that alone takes a well-lit gap
+for a block.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore_scene import EmbreeScene
+from numpy.random import Generator
+
+from rig.sim.render import Camera, Light, Scene, Solid
+from rig.sim.render.arrays import Array, column, dot
+from rig.sim.render.shading import glare
+from rig.sim.render.skin import NORMALS, TILE_AXES
+from rig.sim.render.surfaces import Surfaces
+
+PATCHES, PATCH_RAYS, BOUNCES = 3, 16, 4
+"""Light passes between faces that are each cut into so many patches a side."""
+TILE, PIXEL_RAYS = 4, 3
+"""Each pixel of a tile looks its own ways, and then shares what it saw with the others."""
+SQUARE, BURIED, NEAR, LIFT = 3.0, 1.0, 4.0, 0.6
+"""In millimetres: the roundest edge of a box that stops rays, the length of a ray from a covered
+patch, the width of a seam's shade, and how far from its surface a ray starts."""
+HARD = 0.05
+"""A light less soft than this casts a sharp shadow."""
+
+
+def traced(rng: Generator, scene: Scene, camera: Camera, seen: Surfaces) -> Array:
+    """The linear light (3 x N) that leaves each surface for the camera."""
+    room = _Room(rng, scene)
+    gloss, roughness, _, seam = seen.finish
+    to_eye = column(camera.position) - seen.point
+    to_eye /= np.sqrt(dot(to_eye, to_eye))
+    start = seen.point + seen.normal * LIFT
+    row, across = np.divmod(seen.pixel, camera.size[0])
+    place = row % TILE * TILE + across % TILE
+
+    gathered = np.zeros((4, len(place)), np.float32)
+    for ways in rng.permutation(_spiral(TILE * TILE * PIXEL_RAYS).T).reshape(PIXEL_RAYS, -1, 3):
+        found, reach = room.seen(start, _scattered(seen.normal, ways.T[:, place]))
+        gathered += np.vstack([found, reach < NEAR]) / PIXEL_RAYS
+    shares = [
+        room.lit(light, start, _spiral(TILE * TILE)[:, rng.permutation(TILE * TILE)[place]])
+        for light in scene.lights
+    ]
+    shared = _shared(np.vstack([gathered, *shares]), seen, camera.size[0])
+
+    arriving, steep = shared[:3], (1 - np.clip(dot(seen.normal, to_eye), 0, 1)) ** 2
+    mirror = arriving * (0.015 + 0.3 * steep * steep)
+    for light, sharp, soft in zip(scene.lights, shares, shared[4:], strict=True):
+        share = _facing(light, seen.normal) * (sharp if light.softness < HARD else soft)
+        arriving = arriving + column(light.colour) * share
+        shine = glare(light, seen.normal, to_eye, roughness) * np.minimum(share * 4, 1)
+        mirror += column(light.colour) * shine
+    dark = seam * np.clip(0.15 + 8 * shared[3], 0, 1)
+    leaving: Array = (seen.albedo * arriving + mirror * gloss) * (1 - dark)
+    return leaving
+
+
+class _Room:
+    """The scene's boxes, and the light that leaves each patch of them after several bounces."""
+
+    def __init__(self, rng: Generator, scene: Scene) -> None:
+        boxes = [solid for solid in scene.solids if solid.radii.max() < SQUARE]
+        corner, first, second, normal = _faces(boxes)
+        beyond = corner + first + second
+        triangles = [corner, corner + first, corner + second, beyond, corner + second]
+        self._embree = EmbreeScene()
+        TriangleMesh(self._embree, np.stack([*triangles, corner + first], 1).reshape(-1, 3, 3))
+
+        self._sky = column(scene.ambient)
+        window = rng.normal(0, 1, 3) + np.array([0, 0, 0.7])
+        self._window = (window / np.linalg.norm(window) * rng.random()).astype(np.float32)
+        table = (scene.ground.texture.mean((0, 1)) / 255) ** 2 if scene.ground else 0
+        self._table = column(scene.daylight * table * 0.8)
+
+        face, across, down, _ = np.indices((len(corner), PATCHES, PATCHES, PATCH_RAYS))
+        u, v = (
+            (cell.reshape(-1, 1) + rng.random((cell.size, 1))) / PATCHES for cell in (across, down)
+        )
+        face = face.ravel()
+        normals = normal[face].T
+        start = (corner[face] + first[face] * u + second[face] * v).T + normals * 0.02
+        anywhere = _spiral(997)[:, rng.integers(997, size=len(face))]
+        ways = _scattered(normals, anywhere)
+        patch, reach = self._hit(start, ways)
+        falling = np.where(patch < 0, self._surroundings(start, ways), 0)
+        for light in scene.lights:
+            share = _facing(light, normals) * self.lit(light, start, anywhere)
+            falling += column(light.colour) * share
+
+        # Only the uncovered part of a patch is ever seen, so only that part's light counts.
+        weights = (reach > BURIED).reshape(-1, PATCH_RAYS).astype(np.float32)
+        weights /= np.maximum(weights.sum(1, keepdims=True), 1)
+        colours = np.array([box.skin.colour * box.tint / 255 for box in boxes]) ** 2
+        albedo = colours.T.clip(0, 0.9).repeat(6 * PATCHES**2, 1) * rng.uniform(0.7, 1)
+        self._leaving = np.zeros((3, albedo.shape[1] + 1), np.float32)
+        for _ in range(BOUNCES):
+            arriving = (falling + self._leaving[:, patch]).reshape(3, -1, PATCH_RAYS)
+            self._leaving[:, :-1] = albedo * np.einsum("cpr,pr->cp", arriving, weights)
+
+    def seen(self, start: Array, ways: Array) -> tuple[Array, Array]:
+        """The light that comes back along each ray, and from how far."""
+        patch, reach = self._hit(start, ways)
+        return np.where(patch < 0, self._surroundings(start, ways), self._leaving[:, patch]), reach
+
+    def lit(self, light: Light, start: Array, jitter: Array) -> Array:
+        ways = column(light.towards) + jitter * (light.softness if light.softness >= HARD else 0)
+        return np.asarray(self._embree.run(_rows(start), _rows(ways), query="OCCLUDED") < 0)
+
+    def _hit(self, start: Array, ways: Array) -> tuple[Array, Array]:
+        """The patch that each ray meets, or -1, and how far away it is."""
+        hit = self._embree.run(_rows(start), _rows(ways), output=1)
+        face, flipped = np.divmod(hit["primID"], 2)
+        u, v = (
+            (np.abs(flipped - hit[axis]) * PATCHES).astype(int).clip(0, PATCHES - 1)
+            for axis in "uv"
+        )
+        return np.where(face < 0, -1, (face * PATCHES + u) * PATCHES + v), hit["tfar"]
+
+    def _surroundings(self, start: Array, ways: Array) -> Array:
+        """A room that is brighter on one side, and a table that is dim at the tower's foot."""
+        x, y = start[:2] - ways[:2] * start[2] / np.minimum(ways[2], -1e-3)
+        table = self._table * (1 - 0.75 / (1 + ((x * x + y * y) / 50**2) ** 2))
+        sky = self._sky * (0.9 + 0.9 * self._window @ ways)
+        return np.asarray(np.where(ways[2] < 0, table, sky))
+
+
+def _faces(boxes: Sequence[Solid]) -> list[Array]:
+    """For each face: a corner, the two edges that leave it, and the normal."""
+    turns, centres = np.array([box.turn for box in boxes]), np.array([box.centre for box in boxes])
+    halves = np.array([box.half for box in boxes])[:, None]
+    first, second = np.eye(3)[np.repeat(TILE_AXES, 2, 0).T]
+    own = [(NORMALS - first - second) * halves, 2 * first * halves, 2 * second * halves]
+    vectors = [each @ turns.swapaxes(1, 2) for each in (*own, NORMALS)]
+    vectors[0] += centres[:, None]
+    return [each.reshape(-1, 3).astype(np.float32) for each in vectors]
+
+
+def _spiral(count: int) -> Array:
+    """Unit vectors (3 x count), spread evenly over the sphere."""
+    z = 1 - (2 * np.arange(count) + 1) / count
+    around = np.sqrt(1 - z * z) * np.exp(1j * np.pi * (3 - 5**0.5) * np.arange(count))
+    return np.array([around.real, around.imag, z], np.float32)
+
+
+def _scattered(normal: Array, anywhere: Array) -> Array:
+    """Turns evenly spread directions into those in which a matt surface sends light."""
+    ways = normal * 1.01 + anywhere
+    return np.asarray(ways / np.sqrt(dot(ways, ways)))
+
+
+def _facing(light: Light, normal: Array) -> Array:
+    cosine = light.towards.astype(np.float32) @ normal
+    return np.asarray(np.clip((cosine + light.softness / 2) / (1 + light.softness / 2), 0, 1))
+
+
+def _rows(columns: Array) -> Array:
+    return np.ascontiguousarray(columns.T, np.float32)
+
+
+def _shared(values: Array, seen: Surfaces, width: int) -> Array:
+    """Each pixel's mean over a tile round it, of the pixels that show the same face."""
+    margin = TILE * width
+    index = np.full(seen.pixel.max() + 2 * margin, -1)
+    index[seen.pixel + margin] = np.arange(len(seen.pixel))
+    face = seen.solid * 6 + seen.face
+    sums = np.vstack([values, np.ones_like(values[0])])
+    for stride in (1, width):
+        total = np.zeros_like(sums)
+        for step in range(-TILE // 2, TILE // 2 + 1):
+            other = index[seen.pixel + margin + step * stride]
+            weight = np.float32(0.5 if abs(step) == TILE // 2 else 1)
+            total += sums.take(other, 1) * (((other >= 0) & (face[other] == face)) * weight)
+        sums = total
+    return np.asarray(sums[:-1] / sums[-1])
