@@ -47,14 +47,18 @@ def check_port(server: ServerSettings) -> Check:
 
 
 def check_readers() -> Check:
-    blank = np.full((240, 320, 3), 128, np.uint8)
+    noise = np.random.default_rng(0).integers(0, 256, (240, 320, 3), np.uint8)
     try:
         # Imported here, because a library that will not load is one of the faults to report.
-        from rig.vision.dice import read_dice
-        from rig.vision.tower import read_tower
+        from rig.vision.dice import faces, read_dice
+        from rig.vision.network import load_network
+        from rig.vision.tower import look, read_tower
 
-        read_dice(blank)
-        read_tower(blank)
+        read_dice(noise)
+        read_tower(noise)
+        # With nothing found in the picture, neither reader needs its second network.
+        load_network(faces.NETWORK)
+        load_network(look.MODEL)
     except Exception as error:
         return Check("readers", False, f"They do not run ({error}). Install the rig again.")
     return Check("readers", True, "The dice and tower readers run.")

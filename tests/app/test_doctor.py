@@ -14,6 +14,10 @@ from rig.app.commands import doctor as doctor_command
 from rig.devices import gpio, panel, pico
 from rig.devices.cameras import usb
 from rig.devices.signals import Frame, Health
+from rig.vision.dice import faces
+from rig.vision.dice import finder as dice_finder
+from rig.vision.tower import finder as tower_finder
+from rig.vision.tower import look
 
 
 @pytest.fixture
@@ -72,6 +76,17 @@ def test_it_passes_when_all_that_is_switched_on_works(doctor, tmp_path):
     cv2.imwrite(str(tmp_path / "tray.png"), tray())
     cameras = f"[dice_camera]\nsource='{tmp_path}'\n[tower_camera]\nsource='{tmp_path}'\n"
     assert doctor(cameras + "[tilt]\nenabled=false\n[panel]\nenabled=false") == {}
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [(dice_finder, "NETWORK"), (faces, "NETWORK"), (tower_finder, "MODEL"), (look, "MODEL")],
+)
+def test_a_network_that_is_cut_short_is_a_fault(doctor, monkeypatch, tmp_path, module, name):
+    damaged = tmp_path / "damaged.onnx"
+    damaged.write_bytes(getattr(module, name).read_bytes()[:1000])
+    monkeypatch.setattr(module, name, damaged)
+    assert "Install the rig again" in doctor()["readers"]
 
 
 def test_a_dark_picture_is_a_fault(doctor, tmp_path):
