@@ -1,5 +1,6 @@
 """The one place where the parts of a rig are put together."""
 
+import gc
 import random
 import threading
 import time
@@ -108,9 +109,11 @@ class Rig:
             was_running = self._device_threads is not None
             self._stop_devices()
             self.table.forget_tower()
-            old, self.sensing = self.sensing, self._sense(refit(self.sensing.parts))
-            for source in old.frames.keys() & self.sensing.parts.eyes.keys():
-                self.sensing.frames[source] = old.frames[source]
+            frames, self.sensing = self.sensing.frames, self._sense(refit(self.sensing.parts))
+            for source in frames.keys() & self.sensing.parts.eyes.keys():
+                self.sensing.frames[source] = frames[source]
+            # The old watchers hold many pictures in a cycle, and Python seldom looks for old ones.
+            gc.collect()
             if was_running:
                 self.run_devices()
 

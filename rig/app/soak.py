@@ -1,5 +1,6 @@
 """Whole games with random faults, and the log that lets a long run be resumed."""
 
+import gc
 import os
 import resource
 import sys
@@ -37,6 +38,8 @@ class NotALog(Exception):
 
 
 def play(game: str, seed: int, physics: bool, narrate: Narrator) -> Played:
+    # Earlier games' rigs and tables are cycles, which would count as growth until collected.
+    gc.collect()
     sim = SimTable(seed, pace=PACES[seed % len(PACES)], physics=physics)
 
     def stamped(text: str, source: str) -> None:

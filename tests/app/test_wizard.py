@@ -1,6 +1,7 @@
 """Set-up through the HTTP API, on the simulated table, with a real settings file."""
 
 import json
+import weakref
 from contextlib import closing
 from dataclasses import replace
 
@@ -106,6 +107,14 @@ def test_one_camera_can_watch_both_and_the_spare_is_let_go(tablet):
     tablet.visit("tower")
     (eye,) = tablet.rig.sensing.parts.eyes.values()
     assert set(eye.views) == {"dice", "tower"}
+
+
+def test_each_change_lets_go_of_the_old_watchers_and_their_pictures(tablet):
+    tablet.choose(dice=0, tower=1)
+    tablet.wait(0.5)
+    old = weakref.ref(tablet.rig.sensing)
+    tablet.post("/settings", tower={"rotation": 180})
+    assert old() is None
 
 
 def test_turning_the_picture_drops_a_region_drawn_before(tablet):
