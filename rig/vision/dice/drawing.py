@@ -1,9 +1,11 @@
 """Draws a reading on its picture."""
 
+from itertools import product
+
 import cv2
 
 from rig.picture import Picture
-from rig.vision.readings import DiceReading
+from rig.vision.readings import DiceReading, Die
 
 SURE_INK, DOUBTFUL_INK, OUTLINE = (90, 230, 60), (0, 170, 255), (0, 0, 0)
 
@@ -11,14 +13,24 @@ SURE_INK, DOUBTFUL_INK, OUTLINE = (90, 230, 60), (0, 170, 255), (0, 0, 0)
 def annotate(picture: Picture, reading: DiceReading) -> Picture:
     """A copy with each die ringed and numbered: green if sure, else amber with a question mark."""
     drawn = picture.copy()
-    for die in reading.dice:
-        centre, radius = (round(die.x), round(die.y)), round(die.width * 0.72)
-        scale = max(die.width / 55, 0.5)
-        weight = round(scale * 2)
-        label = str(die.value) if die.sure else f"{die.value}?"
-        corner = (centre[0] + radius * 2 // 3, max(centre[1] - radius * 3 // 4, round(24 * scale)))
-        for ink, extra in ((OUTLINE, 2), (SURE_INK if die.sure else DOUBTFUL_INK, 0)):
-            cv2.circle(drawn, centre, radius, ink, weight + extra, cv2.LINE_AA)
-            font = cv2.FONT_HERSHEY_SIMPLEX
-            cv2.putText(drawn, label, corner, font, scale, ink, weight + extra, cv2.LINE_AA)
+    # Every ring comes first, so that none covers a neighbour's number.
+    for draw, die in product((_ring, _number), reading.dice):
+        weight = round(_scale(die) * 2)
+        draw(drawn, die, OUTLINE, weight + 2)
+        draw(drawn, die, SURE_INK if die.sure else DOUBTFUL_INK, weight)
     return drawn
+
+
+def _scale(die: Die) -> float:
+    return max(die.width / 55, 0.5)
+
+
+def _ring(drawn: Picture, die: Die, ink: tuple[int, int, int], weight: int) -> None:
+    centre = (round(die.x), round(die.y))
+    cv2.circle(drawn, centre, round(die.width * 0.72), ink, weight, cv2.LINE_AA)
+
+
+def _number(drawn: Picture, die: Die, ink: tuple[int, int, int], weight: int) -> None:
+    label, scale = str(die.value) if die.sure else f"{die.value}?", _scale(die)
+    corner = (round(die.x + die.width * 0.48), round(max(die.y - die.width * 0.54, 24 * scale)))
+    cv2.putText(drawn, label, corner, cv2.FONT_HERSHEY_SIMPLEX, scale, ink, weight, cv2.LINE_AA)
