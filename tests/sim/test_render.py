@@ -152,7 +152,7 @@ def test_heaped_blocks_lie_on_the_table_and_on_each_other():
 
 @pytest.mark.parametrize(
     ("name", "inks"),
-    [(name, 0) for name in ("wood", "end_grain", "planks", "felt", "cloth", "carpet", "room")]
+    [(name, 0) for name in ("wood", "end_grain", "planks", "felt", "cloth", "room")]
     + [(name, 1) for name in ("marble", "speckle", "pattern")],
 )
 def test_a_texture_has_its_size_and_follows_its_seed(name, inks):

@@ -123,7 +123,6 @@ class Scene(Value, frozen=True):
     chosen: int | None = None
     outcome: Literal["success", "setback", "rested"] | None = None
     result: str = ""
-    left_standing: Shape | None = None
 
     @property
     def track(self) -> Track:

@@ -43,13 +43,7 @@ class Step(Command, frozen=True):
 
 
 def end_scene(state: State, outcome: Literal["success", "setback", "rested"], result: str) -> State:
-    scene = replace(
-        state.scene,
-        outcome=outcome,
-        result=result,
-        prompt_wanted=False,
-        left_standing=state.stock.shape,
-    )
+    scene = replace(state.scene, outcome=outcome, result=result, prompt_wanted=False)
     earned = (Setback(f"scene-{scene.number}", scene.number),) if outcome == "setback" else ()
     return replace(
         state.with_scene(scene),

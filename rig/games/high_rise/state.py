@@ -27,7 +27,6 @@ Phase: TypeAlias = Literal[
 SIDES: tuple[Side, ...] = ("runner", "gatekeeper")
 """In the order of their seats."""
 GATEKEEPER_PHASES: tuple[Phase, ...] = ("dealing", "arranging", "gatekeeper", "capturing")
-SET_UP_PHASES: tuple[Phase, ...] = ("dealing", "arranging", "entering")
 
 
 class HouseRules(Value, frozen=True):

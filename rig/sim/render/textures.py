@@ -74,11 +74,6 @@ def cloth(rng: Rng, size: Size, colour: Colour, thread: float = 4) -> Picture:
     return mix(colour, (0, 0, 0), amount)
 
 
-def carpet(rng: Rng, size: Size, colour: Colour, tuft: float = 3) -> Picture:
-    tufts = noise(rng, size, (size[0] / tuft, size[1] / tuft), 2)
-    return mix(colour, (0, 0, 0), tufts * 0.17 + noise(rng, size, (6, 6), 2) * 0.04)
-
-
 def marble(rng: Rng, size: Size, colour: Colour, vein: Colour, width: float = 0.25) -> Picture:
     """Thin veins for stone; a `width` near 1 gives the swirls of marbled plastic."""
     swirl = noise(rng, size, (2, 3), 5)

@@ -100,7 +100,7 @@ export function Work({ view, countdown }) {
   `;
 }
 
-export function SceneDice({ view }) {
+function SceneDice({ view }) {
   const scene = view.scenes.at(-1);
   return html`
     <div class="scene-dice">
