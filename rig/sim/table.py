@@ -126,6 +126,6 @@ def _engine(physics: bool, rng: np.random.Generator) -> Engine:
     try:
         from rig.sim.physics import Physics
     except ModuleNotFoundError as error:
-        advice = "Physics needs MuJoCo: pip install 'storeyteller[physics]'."
+        advice = "Physics needs MuJoCo: pip install mujoco"
         raise Impossible(advice) from error
     return Physics(rng)

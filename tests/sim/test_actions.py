@@ -14,7 +14,7 @@ from rig.sim.table import Impossible, SimTable
 
 needs_mujoco = pytest.mark.skipif(
     not importlib.util.find_spec("mujoco") and not os.environ.get("CI"),
-    reason="MuJoCo is not installed: pip install 'storeyteller[physics]'",
+    reason="MuJoCo is not installed: pip install mujoco",
 )
 either_engine = pytest.mark.parametrize(
     "physics", [pytest.param(False, id="scripted"), pytest.param(True, marks=needs_mujoco)]
