@@ -8,12 +8,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rig.watch.scene import STOREY, WIDTH, Difference, Field, Mask, Scene, largest_channel, opened
+from rig.watch.scene import (
+    STOREY,
+    WIDTH,
+    Difference,
+    Field,
+    Mask,
+    Scene,
+    grown,
+    largest_channel,
+    opened,
+)
 
 FLANK = (round(0.15 * WIDTH), round(0.35 * WIDTH))
 """The strip beside the tower that an arm would cross, beyond the blur of the tower's edge."""
 SAME_COLOUR = 0.1
 INTACT_SHARE = 0.3
+STOREY_ROWS, EDGE_ROWS = 5, 13
+"""Nearly a storey, and more rows than one sharp edge can make alike."""
 FILLED = 0.85
 """A tower with gaps and a lean fills about this share of its outline."""
 
@@ -34,11 +46,7 @@ class Rows:
 
 def survey(scene: Scene, seen: Difference) -> Rows:
     x0, y0, x1, y1 = scene.tower
-    rows = slice(y0, y1)
-    kept = (seen.same & scene.body)[rows].sum(axis=1)
-    # Lines in the room can match the tower's by chance, but not for a whole storey.
-    intact = kept > INTACT_SHARE * np.maximum(scene.body[rows].sum(axis=1), WIDTH / 2)
-    intact = opened(np.repeat(intact[:, None], 5, axis=1), 5)[:, 2]
+    intact = _intact(scene, seen)
     bare = np.zeros(y1 - y0, np.float32)
     summit = Rows(intact, bare).summit
     if summit == 0:
@@ -63,6 +71,23 @@ def survey(scene: Scene, seen: Difference) -> Rows:
     gone = opened(exposed & seen.changed[place] & (recoloured | smoothed))
     bare[:summit] = np.minimum(gone.mean(axis=1) / FILLED, 1)
     return Rows(intact, bare)
+
+
+def _intact(scene: Scene, seen: Difference) -> Mask:
+    x0, y0, x1, y1 = scene.tower
+    kept, whole = (mask[y0:y1].sum(axis=1) for mask in (seen.same & scene.body, scene.body))
+    alike = kept > INTACT_SHARE * np.maximum(whole, WIDTH / 2)
+    # Lines in the room can match the tower's by chance, but not for a whole storey. A table's far
+    # edge can, and it shows itself by running on at both sides.
+    near, far = FLANK
+    lines = grown(seen.same, STOREY_ROWS)[y0:y1]
+    flanks = lines[:, max(0, x0 - far) : max(0, x0 - near)], lines[:, x1 + near : x1 + far]
+    crossed = np.all([flank.sum(axis=1) == far - near for flank in flanks], axis=0)
+    return _runs(alike, EDGE_ROWS) | _runs(alike & ~crossed, STOREY_ROWS)
+
+
+def _runs(rows: Mask, shortest: int) -> Mask:
+    return opened(np.repeat(rows[:, None], shortest, axis=1), shortest)[:, shortest // 2]
 
 
 def _walk_in(now: Field, hidden: Mask, x0: int, x1: int) -> tuple[Mask, Mask]:

@@ -121,7 +121,11 @@ class Lookout:
             # A tower slid along the table, or missing only its top block, leaves a gap as well.
             lost = storeys_lost(vigil.reading, self._readout.quick())
             return lost > (0 if felt == Felt.CLATTER else 1)
-        if (needed := storeys_to_prove_fall(vigil.signs, felt)) is None:
+        needed = storeys_to_prove_fall(vigil.signs, felt)
+        if needed is None and felt == Felt.CLATTER and vigil.hidden:
+            # The room can look like the top that has gone, and then there are no signs at all.
+            needed = MANY_STOREYS
+        if needed is None:
             return False
         reading = self._readout.quick()
         vouched = reading.sure or reading.storeys_sure

@@ -6,6 +6,7 @@ import pytest
 
 from rig.vision.readings import TowerReading
 from rig.watch.events import Bump, Collapse, Replay
+from rig.watch.fall import FallSigns
 from rig.watch.replay import AFTER_S, BEFORE_S
 from tests.watch.watched_table import WatchedTable, only, story
 
@@ -27,6 +28,21 @@ def test_a_fall_is_one_collapse(tilt, fall, left):
     assert story(events)[-2].endswith(left)
     assert story(events)[-1] == "away"
     assert not only(Bump, events)
+
+
+@either_way
+def test_a_table_edge_just_behind_the_top_is_not_taken_for_the_top(tilt):
+    table = WatchedTable(53, tilt=tilt)
+    (collapse,) = only(Collapse, table.topple())
+    assert collapse.t < table.table.truth.falls[0].impact + 1
+
+
+def test_a_clatter_has_the_reader_look_even_if_the_pictures_give_no_sign(monkeypatch):
+    monkeypatch.setattr(FallSigns, "_top_present", True)
+    table = WatchedTable(2, tilt=True)
+    (collapse,) = only(Collapse, table.topple())
+    assert collapse.sure
+    assert collapse.t < table.table.truth.falls[0].impact + 1
 
 
 @either_way
