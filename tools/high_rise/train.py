@@ -12,7 +12,7 @@ import click
 from msgspec.structs import replace
 
 from rig.games.contract import FACES
-from rig.games.high_rise import bots, setup
+from rig.games.high_rise import HighRise, bots, setup
 from rig.games.high_rise.bots.features import SPECIALS, entries
 from rig.games.high_rise.bots.judge import EASY_SLACK, PATIENCE, WEIGHTS, WEIGHTS_FILE, Judge
 from rig.games.high_rise.bots.players import layout_worth, orders_of_dice, postings
@@ -41,7 +41,7 @@ STORE = Path(bots.__file__).with_name(WEIGHTS_FILE)
 def opening(judge: Judge, rules: HouseRules, rng: random.Random) -> State:
     """Any of the set-ups that a bot would consider."""
     state = setup.Deal(tuple(rng.choices(FACES, k=setup.DICE))).apply(
-        setup.new_game(Setup(rules=rules))
+        HighRise().start(Setup(rules=rules))
     )
     orders, posts = list(orders_of_dice(state)), list(postings(state))
     tries = LAYOUTS_TRIED if rng.random() < SHREWD_OPENINGS else 1

@@ -30,7 +30,7 @@ class HighRise(Game[State]):
     endings = SIDES
 
     def start(self, setup: Setup, rules_version: int = rules_version) -> State:
-        return new_game(setup)
+        return new_game(setup, rules_version)
 
     def apply(self, state: State, command: Command) -> State:
         step = _step(command)

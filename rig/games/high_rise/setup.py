@@ -23,7 +23,7 @@ HOUSE_RULES = {
 """Each house rule's name, and its least and greatest value."""
 
 
-def new_game(setup: Setup) -> State:
+def new_game(setup: Setup, rules_version: int) -> State:
     for key, number in asdict(setup.rules).items():
         label, least, most = HOUSE_RULES[key]
         require_between(label, number, least, most)
@@ -33,7 +33,7 @@ def new_game(setup: Setup) -> State:
         runner=_named(setup.runner, "runner"),
         gatekeeper=_named(setup.gatekeeper, "gatekeeper"),
     )
-    return State(named, Position((), (), setup.rules.specials, setup.rules.turns))
+    return State(rules_version, named, Position((), (), setup.rules.specials, setup.rules.turns))
 
 
 def middle_of(building: Building, level: int) -> Space:

@@ -56,6 +56,7 @@ class Setup(Value, frozen=True):
 
 
 class State(Value, frozen=True):
+    rules_version: int
     setup: Setup
     position: Position
     phase: Phase = "dealing"
