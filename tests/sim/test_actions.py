@@ -196,7 +196,7 @@ def test_without_mujoco_only_physics_is_refused(monkeypatch):
     table = SimTable(1)
     table.topple()
     assert len(finish(table).falls) == 1
-    with pytest.raises(Impossible, match=r"storeyteller\[physics\]"):
+    with pytest.raises(Impossible, match="pip install mujoco"):
         SimTable(1, physics=True)
 
 
