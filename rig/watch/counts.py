@@ -63,6 +63,21 @@ def steadied(new: TowerReading, old: TowerReading, scene: Scene, seen: Differenc
     return _with_votes(new, votes)
 
 
+def one_move_a_storey(new: TowerReading, old: TowerReading) -> TowerReading:
+    """Where a storey seems to have changed in two slots, an unclear one has likely not."""
+    if not (new.layers and new.clarity and old.storeys_sure):
+        return new
+    layers = list(new.layers)
+    for storey, (before, certainty) in enumerate(_votes(old)[: len(layers)]):
+        now, clarity = layers[storey], new.clarity[storey]
+        changed = [slot for slot in range(3) if now[slot] != before[slot]]
+        slot = min(changed, key=clarity.__getitem__, default=0)
+        kept = now[:slot] + before[slot] + now[slot + 1 :]
+        if len(changed) > 1 and clarity[slot] < 1 <= certainty and "1" in kept:
+            layers[storey] = kept
+    return replace(new, layers=tuple(layers), blocks="".join(layers).count("1"))
+
+
 def surprising(new: TowerReading, old: TowerReading) -> bool:
     """People move one block at a time, so even a sure reading of more needs a second look."""
     if not (new.clarity and new.layers and old.layers):

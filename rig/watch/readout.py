@@ -10,7 +10,7 @@ from typing import TypeAlias
 from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
 from rig.watch.aim import CLOSER_LOOKS, Aim
-from rig.watch.counts import agreed, only_old_doubts, steadied, surprising
+from rig.watch.counts import agreed, one_move_a_storey, only_old_doubts, steadied, surprising
 from rig.watch.vigil import SETTLE_S, Vigil
 
 Reader: TypeAlias = Callable[[Picture, Box | None], TowerReading]
@@ -50,7 +50,8 @@ class Readout:
         readings = list(earlier)
         for margins, frame in zip(looks, cycle(frames)):
             box = aim.around(picture, outline, margins) if outline and margins else aim.box(picture)
-            readings.append(self._read(frame, box))
+            seen = self._read(frame, box)
+            readings.append(one_move_a_storey(seen, before.reading) if before else seen)
             reading = agreed(readings)
             if before:
                 reading = steadied(reading, before.reading, before.scene, before.seen)

@@ -142,6 +142,19 @@ def test_a_doubt_about_the_storey_that_changed_stays_a_doubt():
     assert (seen.blocks, seen.sure) == (22, False)
 
 
+def test_a_block_that_is_added_does_not_make_its_unclear_neighbour_vanish():
+    table = WatchedTable(blocks=6, storeys=4)
+    table.build(["111", "111", "111", "110"])
+
+    def sure_of_the_new_block(picture, box):
+        reading = with_doubts(table, -1, seen_as="101")(picture, box)
+        return replace(reading, clarity=(*reading.clarity[:-1], (3.0, 0.3, 3.0)))
+
+    table.read = sure_of_the_new_block
+    (seen,) = only(TowerSeen, table.add(1, storeys=0))
+    assert (seen.layers[-1], seen.sure) == ("111", False)
+
+
 def test_framings_that_each_get_another_storey_wrong_are_outvoted():
     table = WatchedTable(camera=False)
     readers = iter([with_doubts(table, storey, seen_as="101") for storey in (0, 0, 1, 2)])
