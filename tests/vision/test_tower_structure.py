@@ -55,7 +55,12 @@ def test_an_empty_strip_has_no_storeys():
 def test_every_storey_is_given_at_least_one_block():
     slots, margins = fit_slots(np.array([[5.0, -4, 3], [-6, -1, -5]]))
     assert slots.tolist() == [[1, 0, 1], [0, 1, 0]]
-    assert margins.tolist() == [[5, 4, 3], [5, 4, 4]]
+    assert margins.tolist() == [[5, 4, 3], [6, 7, 5]]
+
+
+def test_only_the_top_storey_may_be_a_lone_side_block_on_faint_evidence():
+    slots, _ = fit_slots(np.array([[6.0, -5, -1], [6, -5, -1]]))
+    assert slots.tolist() == [[1, 0, 0], [1, 0, 1]]
 
 
 def test_a_strip_undoes_the_lean_and_taper_of_a_tower():

@@ -30,7 +30,7 @@ CLEARANCE = 0.05
 """In block lengths. A tower that comes nearer to the picture's top or bottom may go on past it."""
 FACE_ON, CLEAR_CORNER = 10.0, 16.0
 """Degrees from square on: under the first the blocks are hidden, over the second they are plain."""
-SURE_STOREYS, SURE_SLOTS, SURE_DOWN = 2.0, 2.0, 3.0
+SURE_STOREYS, SURE_SLOTS, SURE_DOWN = 1.5, 2.0, 3.0
 """Margins in log odds, chosen on held-out renders by tools/tower/calibrate.py."""
 BEYOND_ARGUMENT = 2.5
 """With a margin under this, further looks are worth their cost."""

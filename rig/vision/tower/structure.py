@@ -1,7 +1,7 @@
 """Fits a tower's structure to what the reader saw in each row of a strip.
 
 A tower is an unbroken run of storeys, each about as tall as the reader expects, crosswise to its
-neighbours, and holding at least one block. Scores are on the scale of log odds.
+neighbours, and holding up what is above it. Scores are on the scale of log odds.
 """
 
 from dataclasses import dataclass
@@ -20,6 +20,9 @@ PITCH_SPREAD = 0.13
 SAME_WAY_COST = 5.0
 """Of a storey that runs the same way as its neighbour. It is against the rules, but it happens."""
 PATTERNS = np.array([[int(mark) for mark in f"{number:03b}"] for number in range(1, 8)])
+LOPSIDED_COST = 3.0
+"""Of a lone side block with storeys above it, which only a counterweight could keep up."""
+LOPSIDED = (PATTERNS.sum(1) == 1) & (PATTERNS[:, 1] == 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +82,9 @@ def fit_structure(rows: Array) -> Structure:
 
 
 def fit_slots(logits: Array) -> tuple[Array, Array]:
-    """For each storey's three logits, the likeliest slots and how far each leads its opposite."""
+    """From three logits a storey, top first: the likeliest slots, and how far each one leads."""
     scores = logits @ PATTERNS.T
+    scores[1:] -= LOPSIDED_COST * LOPSIDED
     filled, empty = (
         np.where(mark == PATTERNS, scores[..., None], -np.inf).max(1) for mark in (1, 0)
     )
