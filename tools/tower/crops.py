@@ -133,10 +133,8 @@ def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
     if not len(rows):
         return
     blank = np.multiply(cv2.mean(picture[::4, ::95])[:3], rng.uniform(0.6, 1.2)).clip(0, 255)
-    stride, (above, below, left, right) = (
-        signals.PART_STRIDE,
-        rng.integers(0, 6 if rng.random() < 0.35 else 30, 4),
-    )
+    stride = signals.PART_STRIDE
+    above, below, left, right = rng.integers(0, 6 if rng.random() < 0.35 else 30, 4)
     picture[: max(rows.min() * stride - above, 0)] = blank
     picture[rows.max() * stride + stride + below :] = blank
     picture[:, : max(columns.min() * stride - left, 0)] = blank

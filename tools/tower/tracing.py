@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from rig.sim.render import Camera, Light, Scene, Solid
 from rig.sim.render.arrays import Array, column, dot
-from rig.sim.render.shading import glare
+from rig.sim.render.shading import facing, glare, towards_eye
 from rig.sim.render.skin import NORMALS, TILE_AXES
 from rig.sim.render.surfaces import Surfaces
 
@@ -32,8 +32,7 @@ def traced(rng: Generator, scene: Scene, camera: Camera, seen: Surfaces) -> Arra
     """The linear light (3 x N) that leaves each surface for the camera."""
     room = _Room(rng, scene)
     gloss, roughness, _, seam = seen.finish
-    to_eye = column(camera.position) - seen.point
-    to_eye /= np.sqrt(dot(to_eye, to_eye))
+    to_eye = towards_eye(camera, seen.point)
     start = seen.point + seen.normal * LIFT
     row, across = np.divmod(seen.pixel, camera.size[0])
     place = row % TILE * TILE + across % TILE
@@ -51,7 +50,7 @@ def traced(rng: Generator, scene: Scene, camera: Camera, seen: Surfaces) -> Arra
     arriving, steep = shared[:3], (1 - np.clip(dot(seen.normal, to_eye), 0, 1)) ** 2
     mirror = arriving * (0.015 + 0.3 * steep * steep)
     for light, sharp, soft in zip(scene.lights, shares, shared[4:], strict=True):
-        share = _facing(light, seen.normal) * (sharp if light.softness < HARD else soft)
+        share = facing(light, seen.normal) * (sharp if light.softness < HARD else soft)
         arriving = arriving + column(light.colour) * share
         shine = glare(light, seen.normal, to_eye, roughness) * np.minimum(share * 4, 1)
         mirror += column(light.colour) * shine
@@ -89,7 +88,7 @@ class _Room:
         patch, reach = self._hit(start, ways)
         falling = np.where(patch < 0, self._surroundings(start, ways), 0)
         for light in scene.lights:
-            share = _facing(light, normals) * self.lit(light, start, anywhere)
+            share = facing(light, normals) * self.lit(light, start, anywhere)
             falling += column(light.colour) * share
 
         # Only the uncovered part of a patch is ever seen, so only that part's light counts.
@@ -151,11 +150,6 @@ def _scattered(normal: Array, anywhere: Array) -> Array:
     """Turns evenly spread directions into those in which a matt surface sends light."""
     ways = normal * 1.01 + anywhere
     return np.asarray(ways / np.sqrt(dot(ways, ways)))
-
-
-def _facing(light: Light, normal: Array) -> Array:
-    cosine = light.towards.astype(np.float32) @ normal
-    return np.asarray(np.clip((cosine + light.softness / 2) / (1 + light.softness / 2), 0, 1))
 
 
 def _rows(columns: Array) -> Array:

@@ -28,11 +28,21 @@ def glare(light: Light, normal: Array, to_eye: Array, roughness: Array | float) 
     return strength
 
 
+def towards_eye(camera: Camera, points: Array) -> Array:
+    ways = column(camera.position) - points
+    return np.asarray(ways / np.sqrt(dot(ways, ways)))
+
+
+def facing(light: Light, normal: Array) -> Array:
+    """The share of a light that an unshaded surface takes. A soft one reaches round corners."""
+    cosine = light.towards.astype(np.float32) @ normal
+    return np.asarray(np.clip((cosine + light.softness / 2) / (1 + light.softness / 2), 0, 1))
+
+
 def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
     """The linear light (3 x N) that leaves each surface for the camera."""
     gloss, roughness, glow, seam = seen.finish
-    to_eye = column(camera.position) - seen.point
-    to_eye /= np.sqrt(dot(to_eye, to_eye))
+    to_eye = towards_eye(camera, seen.point)
     near = [solid for solid in scene.solids if not solid.distant]
     alone = len(near) < 2
 
@@ -55,8 +65,7 @@ def shade(scene: Scene, camera: Camera, seen: Surfaces) -> Array:
     steep = grazing * grazing
     mirror = column(scene.ambient) * ((0.015 + 0.3 * steep * steep) * sky * open_air)
     for light in scene.lights:
-        facing = light.towards.astype(np.float32) @ seen.normal
-        share = np.clip((facing + light.softness / 2) / (1 + light.softness / 2), 0, 1)
+        share = facing(light, seen.normal)
         if alone or not light.shadows:
             share *= open_air
         else:
