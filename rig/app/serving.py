@@ -20,6 +20,7 @@ class WebServer:
         self.port: int = self._socket.getsockname()[1]
         self._rig = rig
         self._channels: dict[int, Any] = {}
+        self._closing = threading.Lock()
         self._waitress: Any = create_server(
             rig.app,
             map=self._channels,
@@ -42,7 +43,9 @@ class WebServer:
     def __exit__(self, *_: object) -> None:
         self._rig.services.streams.end_all(self._rig.table.feed)
         self._waitress.task_dispatcher.shutdown(timeout=1)
-        self._waitress.trigger.pull_trigger(self._hang_up)
+        # Hanging up closes the trigger, so it must wait until the trigger has been pulled.
+        with self._closing:
+            self._waitress.trigger.pull_trigger(self._hang_up)
         self._listener.join(ANSWER_SECONDS)
 
     def answers(self) -> bool:
@@ -56,5 +59,6 @@ class WebServer:
             return False
 
     def _hang_up(self) -> None:
-        for channel in list(self._channels.values()):
-            channel.close()
+        with self._closing:
+            for channel in list(self._channels.values()):
+                channel.close()
