@@ -17,7 +17,7 @@ TILE = (SIZE, SIZE)
 class Backdrops:
     def __init__(self, rng: Generator, photographs: Photographs) -> None:
         self._surfaces = [make_surface(rng, photographs) for _ in range(WALLS * 3 // 4)]
-        kinds = (_room, _room, _shelves, _curtain, _plain)
+        kinds = (_room, _room, _room, _shelves, _shelves, _curtain, _plain, _bricks)
         self._walls = [kinds[rng.integers(len(kinds))](rng) for _ in range(WALLS)] + self._surfaces
         self._woods = [_wood(rng) for _ in range(WALLS // 16)]
 
@@ -50,11 +50,15 @@ class Backdrops:
                 below = np.arange(height)[:, None] > edge + slope
                 cv2.copyTo(table, below.view(np.uint8), backdrop)
             if rng.random() < 0.5:
-                backdrop = cv2.GaussianBlur(backdrop, (0, 0), rng.uniform(0.5, 1.8))
+                backdrop = cv2.GaussianBlur(backdrop, (0, 0), log_uniform(rng, 0.5, 3))
         recolouring = _recolouring(rng)
         if mirrored is not None:
             backdrop = _polished(rng, backdrop, _over(mirrored, backdrop, recolouring), foot)
         return _over(cutout, backdrop, recolouring)
+
+    def obstacle(self, rng: Generator, size: tuple[int, int], wood: Array) -> Array:
+        """Return the surface of something that stands in front of a tower."""
+        return self._patch(rng, self._walls, size, log_uniform(rng, 0.5, 4), wood)
 
     def _furnish(self, rng: Generator, wall: Array, length: float, wood: Array) -> None:
         """Add screens, frames and cupboards, whose level edges can be mistaken for a storey's."""
@@ -91,20 +95,21 @@ class Backdrops:
 def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Picture:
     """Apply random camera effects. `softest` is the most blur, in pixels."""
     warmth, tint = rng.normal(0.03, 0.2), rng.normal(0, 0.06)
-    exposure = log_uniform(rng, 0.15, 0.7) if rng.random() < 0.13 else log_uniform(rng, 0.7, 1.6)
+    dim = rng.random() < 0.2
+    exposure = log_uniform(rng, 0.08, 0.6) if dim else log_uniform(rng, 0.6, 1.8)
     effects = Effects(
         exposure=exposure,
         white_balance=(np.exp(-warmth), np.exp(tint), np.exp(warmth)),
-        gamma=log_uniform(rng, 0.7, 1.4),
-        contrast=rng.uniform(-0.2, 0.7),
+        gamma=log_uniform(rng, 0.7, 1.1 if dim else 1.4),
+        contrast=rng.uniform(-0.2, 0.2 if dim else 0.7),
         haze=rng.uniform(0, 0.3) if rng.random() < 0.18 else 0,
         saturation=rng.uniform(0, 1.7) if rng.random() < 0.3 else 1,
         uneven=rng.uniform(0.1, 0.5) if rng.random() < 0.35 else 0,
-        blur=rng.uniform(0.3, softest) if rng.random() < 0.15 else 0,
-        noise=log_uniform(rng, 0.6, 3.5) * exposure**0.3 if rng.random() < 0.3 else 0,
+        blur=rng.uniform(0.3, softest) if rng.random() < 0.22 else 0,
+        noise=log_uniform(rng, 0.8, 4.5) if rng.random() < (0.85 if dim else 0.3) else 0,
         grain=rng.uniform(1, 2),
         sharpen=rng.uniform(0.2, 1.2) if rng.random() < 0.5 else 0,
-        jpeg=int(rng.integers(60, 96)) if rng.random() < 0.15 else None,
+        jpeg=int(rng.integers(60, 96)) if rng.random() < 0.22 else None,
     )
     return photograph(picture, effects, rng)
 
@@ -160,6 +165,17 @@ def _curtain(rng: Generator) -> Picture:
     """Folds that hang down, or the slats of a blind."""
     folds = textures.noise(rng, TILE, (rng.uniform(6, 40), 0)) * rng.uniform(0.05, 0.25) + 0.2
     return textures.mix(_paint(rng), (0, 0, 0), folds if rng.random() < 0.75 else folds.T.copy())
+
+
+def _bricks(rng: Generator) -> Picture:
+    """Bricks or tiles, whose courses can be as tall as storeys."""
+    course, length = int(rng.integers(7, 30)), int(rng.integers(20, 70))
+    down, across = np.indices(TILE)
+    across += down // course * length // 2
+    shades = rng.normal(0.15, 0.1, (SIZE, SIZE)).astype(np.float32)
+    picture = textures.mix(_paint(rng), (0, 0, 0), shades[down // course, across // length])
+    picture[np.minimum(down % course, across % length) < rng.integers(1, 3)] = _paint(rng)
+    return picture
 
 
 def _wood(rng: Generator) -> Picture:

@@ -35,8 +35,14 @@ def strip_sample(
         mirrored = cv2.warpAffine(mirrored, placing, size, borderValue=CLEAR)
     picture = backdrops.behind(rng, cutout, foot[1], STRIP_LENGTH, example.colour, mirrored)
     parts = _cells(example.parts, placing, size, network_io.PART_STRIDE)
-    if rng.random() < 0.2:
-        _crop_closely(rng, picture, parts)
+    # The targets keep whatever these two cover, so the reader learns to doubt what it cannot see.
+    covered = np.zeros(picture.shape[:2], bool)
+    if rng.random() < 0.05:
+        _obstruct(rng, picture, covered, backdrops.obstacle(rng, size, example.colour))
+    if rng.random() < 0.25:
+        _crop_closely(rng, picture, covered, parts)
+    covered = covered[2 :: network_io.PART_STRIDE, 2 :: network_io.PART_STRIDE]
+    parts[covered] = Part.NOTHING
     if np.linalg.det(placing[:, :2]) < 0:
         example = example._replace(
             headings=example.headings.conj(), corners=example.corners[:, [0, 2, 1]]
@@ -44,8 +50,8 @@ def strip_sample(
         parts = _MIRRORED[parts]
     pixels = network_io.features(photographed(rng, picture))
     targets, weights = _row_targets(example, placing, height)
-    # Weight down rows that a hand or a heap hides: their loss would dominate and teach nothing.
-    hidden = ((parts == Part.HAND) | (parts == Part.LOOSE))[:, 4:-4].mean(1).repeat(2)
+    # Weight down rows that are hidden: their loss would dominate and teach nothing.
+    hidden = (covered | (parts == Part.HAND) | (parts == Part.LOOSE))[:, 4:-4].mean(1).repeat(2)
     weights[:, Row.PHASE :] *= np.interp(hidden, (0.1, 0.6), (1, 0.15))[:, None]
     return pixels, parts, targets, weights, *_face_targets(example, placing, height)
 
@@ -128,18 +134,31 @@ def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
     return placing
 
 
-def _crop_closely(rng: Generator, picture: Array, parts: Array) -> None:
-    """Blank what lies beyond the edges of a picture that was cropped close to the tower."""
-    rows, columns = np.nonzero(parts >= Part.TOP)
+def _obstruct(rng: Generator, picture: Array, covered: Array, surface: Array) -> None:
+    """Cover a part of the picture from one side, as a mug, a sign or a sleeve would."""
+    height, width = covered.shape
+    centre = (float(rng.choice([0, width])), rng.uniform(0.2, 1) * height)
+    box = cv2.boxPoints((centre, rng.uniform((50, 15), (130, 70)).tolist(), rng.normal(0, 20)))
+    shape = cv2.fillConvexPoly(np.zeros(covered.shape, np.uint8), box.astype(np.int32), (1,))
+    cv2.copyTo(surface, shape, picture)
+    covered |= shape > 0
+
+
+def _crop_closely(rng: Generator, picture: Array, covered: Array, parts: Array) -> None:
+    """Blank what lies beyond a picture that was cropped close to the tower, or into it."""
+    rows, columns = np.array(np.nonzero(parts >= Part.TOP)) * network_io.PART_STRIDE + 2
     if not len(rows):
         return
+    room = rng.integers(0, 7 if rng.random() < 0.5 else 30, 4)
+    if rng.random() < 0.3:
+        side = rng.choice([0, 0, 0, 1, 1, 2, 3])
+        room[side] = -rng.integers(30 if side < 2 else 12)
+    y0, x0 = np.maximum([rows.min() - room[0], columns.min() - room[2]], 0)
+    beyond = np.ones_like(covered)
+    beyond[y0 : rows.max() + room[1], x0 : columns.max() + room[3]] = False
     blank = np.multiply(cv2.mean(picture[::4, ::95])[:3], rng.uniform(0.6, 1.2)).clip(0, 255)
-    stride = network_io.PART_STRIDE
-    above, below, left, right = rng.integers(0, 6 if rng.random() < 0.35 else 30, 4)
-    picture[: max(rows.min() * stride - above, 0)] = blank
-    picture[rows.max() * stride + stride + below :] = blank
-    picture[:, : max(columns.min() * stride - left, 0)] = blank
-    picture[:, columns.max() * stride + stride + right :] = blank
+    picture[beyond] = blank
+    covered |= beyond
 
 
 def _face_targets(example: Example, placing: Array, height: int) -> tuple[Array, Array]:

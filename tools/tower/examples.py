@@ -20,9 +20,9 @@ from tools.tower.sets import LENGTH, BlockSet, random_set
 from tools.tower.tracing import traced
 
 SHARD = 250  # examples per file
-TABLETOPS_PER_SET = 3
+TABLETOPS_PER_SET = 2
 SUPERSAMPLE = 1.5
-TRACED = 0.7  # share of examples shaded by ray tracing
+TRACED = 0.8  # share of examples shaded by ray tracing
 POLISHED = 0.45  # share of those with no plate that are reflected in the table
 MIRRORED_HEIGHT = 70  # mm up to which solids are reflected
 MARGIN = 14  # room for shadows round the solids, pixels
@@ -101,7 +101,7 @@ def _example(rng: Generator, blocks: BlockSet) -> Example:
         np.array([storey.heading for storey in storeys]),
         np.array(slots, bool).reshape(-1, 3),
         camera.project((0, 0, 0)),
-        blocks.skins[0].colour * blocks.paints[0],
+        blocks.skins[0].colour,
         np.array([storey.corners for storey in storeys]).reshape(-1, 3, 2),
         _mirrored(scene, camera) if not table.plate and rng.random() < POLISHED else None,
     )

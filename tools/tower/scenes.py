@@ -36,7 +36,7 @@ GAMES = (
     (0.06, 0.36, 0.42, 0.07, 0.07, 0.01, 0.01),
     (0.12, 0.06, 0.54, 0.14, 0.14, 0, 0),
 )
-GAME_SHARES = (0.06, 0.1, 0.17, 0.2, 0.16, 0.11, 0.2)
+GAME_SHARES = (0.06, 0.14, 0.2, 0.2, 0.14, 0.1, 0.16)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +60,12 @@ def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
     layers = _layers(rng, storeys)
     places = stack(storeys, blocks.size, _build(rng, blocks, floor), rng)
     _disturb(rng, places, layers)
-    by_slot = rng.random() < 0.4
+    # A coloured set is stacked at random, with a colour to each slot, or with one to each storey.
+    order = (None, None, (3, 1), (1, 0))[rng.integers(4)]
     standing = {
-        (storey, slot): blocks.block(rng, *place, storey % 2 * 3 + slot if by_slot else None)
+        (storey, slot): blocks.block(
+            rng, *place, None if order is None else storey * order[0] + slot * order[1]
+        )
         for (storey, slot), place in places.items()
         if layers[storey][slot] == "1"
     }
@@ -79,7 +82,7 @@ def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
             dropped, rng, rng.normal(0, 40, 2), rng.uniform(35, 80), [*standing.values(), *plate]
         )
     hands = _hand(rng, azimuth, top) if rng.random() < 0.07 else []
-    props = _props(rng, azimuth) if rng.random() < 0.25 else []
+    props = _props(rng, azimuth, top) if rng.random() < 0.3 else []
     return Tabletop(layers, places, standing, loose, hands, plate, props, camera)
 
 
@@ -107,7 +110,7 @@ def _tinted(rng: Generator, strength: float) -> Bgr:
 
 def _height(rng: Generator) -> int:
     # Short towers are quick to draw, and have as many tops and bases to learn from as tall ones.
-    return int(rng.integers(4, 14) if rng.random() < 0.72 else rng.integers(14, 37))
+    return int(rng.integers(4, 14) if rng.random() < 0.68 else rng.integers(14, 37))
 
 
 def _layers(rng: Generator, storeys: int) -> list[str]:
@@ -119,7 +122,7 @@ def _layers(rng: Generator, storeys: int) -> list[str]:
 
 
 def _build(rng: Generator, blocks: BlockSet, floor: float) -> Stack:
-    sloppiness = log_uniform(rng, 0.12, 2.8)
+    sloppiness = log_uniform(rng, 0.12, 3.3)
     room = (LENGTH - 3 * blocks.size[1]) / 2
     return Stack(
         at=(0, 0, floor),
@@ -137,9 +140,9 @@ def _disturb(
     rng: Generator, places: dict[tuple[int, int], tuple[Array, Array]], layers: list[str]
 ) -> None:
     """Shift some blocks in place: those tried and left sticking out, or with room to lie askew."""
-    tried, askew = rng.choice([0, 0, 0, 0.02, 0.08]), rng.choice([0, 0.5, 1, 2])
+    tried, askew = rng.choice([0, 0, 0.02, 0.04, 0.1]), rng.choice([0, 0.5, 1, 2])
     for (storey, slot), (centre, turn) in places.items():
-        along = rng.normal(0, 13) if rng.random() < tried else 0
+        along = rng.normal(0, 14) if rng.random() < tried else 0
         free = askew * (layers[storey].count("1") == 1 or layers[storey] == "101")
         shift = turn @ (along + rng.normal(0, free), rng.normal(0, 1.2 * free), 0)
         places[storey, slot] = (centre + shift, rotation(rng.normal(0, 2 * free)) @ turn)
@@ -147,7 +150,7 @@ def _disturb(
 
 def _typical_azimuth(rng: Generator) -> float:
     """Return an azimuth that is square on or near a corner, where people tend to stand."""
-    aside = rng.normal(0, 4) if rng.random() < 0.35 else rng.uniform(22, 68)
+    aside = rng.normal(0, 4) if rng.random() < 0.35 else rng.uniform(17, 73)
     return float(90 * rng.integers(4) + aside)
 
 
@@ -170,7 +173,7 @@ def _camera(rng: Generator, azimuth: float, top: float, from_above: bool) -> Cam
 def _plate(rng: Generator, blocks: BlockSet) -> list[Solid]:
     """A plate, mat or board. One of the blocks' own wood is easily taken for a storey."""
     if rng.random() < 0.4:
-        blue, green, red = blocks.skins[0].colour * blocks.paints[0] * rng.uniform(0.75, 1.05)
+        blue, green, red = blocks.skins[0].colour * rng.uniform(0.75, 1.05)
         skin = Skin.plain(textures.wood(rng, (96, 96), (blue, green, red), rng.random()))
     else:
         skin = Skin.plain(any_colour(rng) * 255)
@@ -231,12 +234,12 @@ def _hand(rng: Generator, azimuth: float, top: float) -> list[Solid]:
     return hand(tip, side, rng.uniform(0, 50), curl=rng.random(), colour=(blue, green, red))
 
 
-def _props(rng: Generator, azimuth: float) -> list[Solid]:
-    """A box, a mug or a bottle behind the tower."""
+def _props(rng: Generator, azimuth: float, top: float) -> list[Solid]:
+    """A box, a mug or a bottle behind the tower, often of about its height."""
     width, round_ = rng.uniform(35, 90), rng.random() < 0.5
     x, y, _ = _around(azimuth + rng.uniform(130, 230), rng.uniform(130, 220), 0)
     (b0, g0, r0), (b1, g1, r1) = any_colour(rng) * 255, any_colour(rng) * 255
     label = textures.pattern(rng, (48, 48), (b0, g0, r0), (b1, g1, r1))
     skin = Skin.plain(label if rng.random() < 0.5 else (b0, g0, r0))
-    size = (width, width, rng.uniform(40, 190))
+    size = (width, width, rng.uniform(40, 190) if rng.random() < 0.6 else top + rng.uniform(5, 40))
     return [prop(size, skin, (x, y), rng.uniform(0, 90), round_=round_, distant=True)]

@@ -15,52 +15,51 @@ from tools.dice.surfaces import any_colour, log_uniform
 LENGTH = 75.0  # mm
 SIDE_TEXELS = (112, 28)
 END_TEXELS = (36, 22)
-SKINS = 8
-BEECH = (165, 205, 235)
-PRIMER = (240, 240, 240)
+SKINS = 12
+COLOURS = (1, 2, 3, 4, 6)  # how many a set may have; each divides SKINS
+BEECH = np.array([165, 205, 235])
 
 
 @dataclass(frozen=True, eq=False)
 class BlockSet:
     size: tuple[float, float, float]
-    skins: list[Skin]
-    paints: Array  # tints of the skins: one for a plain set, several for a coloured one
+    skins: list[Skin]  # they take the set's colours in turn
+    colours: int
     variation: float
     bevel: float
     seam: float
 
-    def block(self, rng: Generator, at: Vector, turn: Array, paint: int | None = None) -> Solid:
+    def block(self, rng: Generator, at: Vector, turn: Array, colour: int | None = None) -> Solid:
         shade, warmth = rng.normal(1, self.variation), rng.normal(0, self.variation / 2)
-        pick = rng.integers(len(self.paints)) if paint is None else paint % len(self.paints)
-        blue, green, red = self.paints[pick] * (shade - warmth, shade - warmth / 3, shade)
+        skins = self.skins if colour is None else self.skins[colour % self.colours :: self.colours]
         return Solid(
             np.asarray(at, float),
             np.array(self.size) / 2,
-            self.skins[rng.integers(SKINS)],
+            skins[rng.integers(len(skins))],
             turn,
             radius=self.bevel * rng.uniform(0.6, 1.4),
             seam=min(self.seam * rng.uniform(0.5, 1.3), 1),
-            tint=(blue, green, red),
+            tint=(shade - warmth, shade - warmth / 3, shade),
         )
 
 
 def random_set(rng: Generator) -> BlockSet:
-    painted = rng.random() < 0.15
+    painted = rng.random() < 0.2
     usual = rng.random() < 0.68
-    width = rng.uniform(24.2, 25) if usual else rng.uniform(19.5, 25)
-    height = rng.uniform(14, 15.5) if usual else rng.uniform(11.5, min(19.5, 0.85 * width))
-    if painted:
-        paints = np.array([any_colour(rng) * 0.9 + 0.08 for _ in range(rng.integers(1, 8))])
-    else:
-        stains = 1 if rng.random() < 0.88 else rng.integers(2, 4)
-        paints = np.array([_stain(rng) for _ in range(stains)])
+    width = rng.uniform(24.2, 25) if usual else rng.uniform(18, 25)
+    height = rng.uniform(14, 15.5) if usual else rng.uniform(11.5, width * rng.uniform(0.7, 1))
+    count = int(rng.choice(COLOURS)) if painted or rng.random() < 0.12 else 1
+    colours = [
+        any_colour(rng) * 215 + 20 if painted and rng.random() < 0.9 else _stain(rng) * BEECH
+        for _ in range(count)
+    ]
     return BlockSet(
         (LENGTH, width, height),
-        _skins(rng, painted),
-        paints,
+        _skins(rng, colours, painted),
+        count,
         variation=log_uniform(rng, 0.012, 0.1),
         bevel=log_uniform(rng, 0.2, 1.7),
-        seam=rng.uniform(0, 0.4) if rng.random() < 0.45 else rng.uniform(0.3, 0.95),
+        seam=rng.uniform(0, 0.4) if rng.random() < 0.5 else rng.uniform(0.3, 0.95),
     )
 
 
@@ -70,20 +69,21 @@ def _stain(rng: Generator) -> Array:
     return stain
 
 
-def _skins(rng: Generator, painted: bool) -> list[Skin]:
-    colour = PRIMER if painted else BEECH
-    grain = log_uniform(rng, 0.02, 0.4) if painted else log_uniform(rng, 0.1, 1.1)
-    end_grain, end_shade = grain * rng.uniform(0.7, 1.8), rng.uniform(0.68, 1.04)
+def _skins(rng: Generator, colours: list[Array], painted: bool) -> list[Skin]:
+    grain = log_uniform(rng, 0.02, 0.4) if painted else log_uniform(rng, 0.1, 1.5)
+    end_grain, end_shade = grain * rng.uniform(0.7, 2.2), rng.uniform(0.68, 1.04)
     printed = rng.choice([0, 0, 0, 0, 0.3, 0.6, 1])
-    marked = rng.uniform(0.4, 1) if rng.random() < 0.12 else 0
-    ink = any_colour(rng) * 255 if rng.random() < 0.35 else rng.uniform(0.1, 0.6) * np.array(colour)
+    marked = rng.uniform(0.4, 1) if rng.random() < (0.3 if painted else 0.12) else 0
+    burnt = rng.uniform(0.1, 0.6) * BEECH
+    ink = any_colour(rng) * 255 if painted or rng.random() < 0.35 else burnt
     gloss, roughness = rng.uniform(0, 0.9 if painted else 0.5), rng.uniform(0.15, 0.5)
     # End grain takes up oil and dirt unevenly, so one block's end can be much darker than the next.
-    uneven = rng.uniform(0.1, 0.4)
+    uneven = rng.uniform(0.05, 0.4)
     skins = []
-    for _ in range(SKINS):
-        shade = end_shade * (1.07 - uneven * rng.random())
-        sawn = (colour[0] * shade**1.4, colour[1] * shade**1.15, colour[2] * shade)
+    for number in range(SKINS):
+        colour = blue, green, red = colours[number % len(colours)].tolist()
+        shade = rng.uniform(0.9, 1) if painted else end_shade * (1.07 - uneven * rng.random())
+        sawn = (blue * shade**1.4, green * shade**1.15, red * shade)
         end = textures.end_grain(rng, END_TEXELS, sawn, end_grain * rng.uniform(0.4, 1.4))
         side, top = (_long_face(rng, colour, grain * rng.uniform(0.4, 1.4)) for _ in range(2))
         for face, share in ((side, printed), (top, printed / 2), (end, marked)):
@@ -110,10 +110,10 @@ def _mark(rng: Generator, face: Picture, ink: list[float]) -> None:
         centre = (int(width * rng.uniform(0.3, 0.7)), int(height * rng.uniform(0.35, 0.65)))
         cv2.circle(face, centre, int(height * rng.uniform(0.12, 0.35)), ink, -1, cv2.LINE_AA)
         return
-    letters = rng.integers(1, 3) if width < 2 * height else rng.integers(4, 12)
+    letters = rng.integers(1, 3) if width < 2 * height else rng.integers(3, 12)
     word = "".join(rng.choice(list(string.ascii_letters + string.digits), letters))
-    font, weight = int(rng.integers(8)), int(rng.integers(1, 3))
+    font, weight = int(rng.integers(8)), int(rng.integers(1, 4))
     (wide, tall), _ = cv2.getTextSize(word, font, 1, weight)
-    scale = min(rng.uniform(0.35, 0.9) * width / wide, 0.7 * height / tall)
+    scale = min(rng.uniform(0.35, 0.95) * width / wide, 0.75 * height / tall)
     foot = (int((width - wide * scale) * rng.random()), int((height + tall * scale) / 2))
     cv2.putText(face, word, foot, font, scale, ink, weight, cv2.LINE_AA)

@@ -1,31 +1,23 @@
 """Train the tower reader's two networks: python -m tools.tower.train WORK_FOLDER."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from rig.picture import Array
 from rig.vision.tower import finder, strip_reading
 from rig.vision.tower.network_io import STRIP_WIDTH, Cell, Row
 from tools.photographs import load_photographs
 from tools.tower.backdrops import Backdrops
-from tools.tower.crops import strip_sample, view_sample
-from tools.tower.examples import Example, load_pool
+from tools.tower.batches import STRIP_HEIGHTS, drawn_ahead, strip_batch, view_batch
+from tools.tower.examples import load_pool
 from tools.tower.networks import StripReader, TowerFinder
 from tools.training import NetworkSpec, TrainingRun, run_options, seed_everything
 
-STRIPS = 18  # per batch for the reader
-VIEWS = 32  # per batch for the finder
-# Pixels; they vary so that the reader cannot rely on the distance to a crop's edge.
-STRIP_HEIGHTS = (112, 112, 128, 160)
 PART_WEIGHTS = torch.tensor([0.6, 1.5, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2])
 
 EXAMPLE = torch.zeros(1, max(STRIP_HEIGHTS), STRIP_WIDTH, 4)
@@ -33,28 +25,7 @@ FINDER = NetworkSpec(TowerFinder, finder.MODEL, EXAMPLE, ["cells"], [1, 2])
 READER = NetworkSpec(StripReader, strip_reading.MODEL, EXAMPLE, ["rows", "parts", "faces"], [0, 1])
 
 
-def _batch(
-    rng: Generator,
-    pool: list[Example],
-    count: int,
-    sample: Callable[[Example], tuple[Array, ...]],
-    keep_chance: Callable[[int], float],
-) -> list[Tensor]:
-    """Draw a batch. `keep_chance` gives the chance of keeping an example from its storeys."""
-    samples: list[tuple[Array, ...]] = []
-    while len(samples) < count:
-        example = pool[rng.integers(len(pool))]
-        if rng.random() < keep_chance(len(example.anchors)):
-            samples.append(sample(example))
-    return [torch.from_numpy(np.stack(arrays)) for arrays in zip(*samples, strict=True)]
-
-
-def reader_losses(
-    model: StripReader, rng: Generator, pool: list[Example], backdrops: Backdrops
-) -> dict[str, Tensor]:
-    sample = partial(strip_sample, rng, backdrops=backdrops, height=int(rng.choice(STRIP_HEIGHTS)))
-    # Prefer tall towers, which have more storeys to learn from.
-    batch = _batch(rng, pool, STRIPS, sample, lambda n: (n + 14) / 32)
+def reader_losses(model: torch.nn.Module, batch: list[Tensor]) -> dict[str, Tensor]:
     pixels, parts, targets, weights, true_faces, face_weights = batch
     rows, seen, faces = (output.float() for output in model(pixels))
     wrong = functional.binary_cross_entropy_with_logits(rows, targets, reduction="none") * weights
@@ -70,12 +41,8 @@ def reader_losses(
     }
 
 
-def finder_losses(
-    model: TowerFinder, rng: Generator, pool: list[Example], backdrops: Backdrops
-) -> dict[str, Tensor]:
-    sample = partial(view_sample, rng, backdrops=backdrops)
-    # Oversample heaps: they are rare in the pool, and matter to the finder as much as towers.
-    pixels, targets = _batch(rng, pool, VIEWS, sample, lambda n: 1 if n < 4 else 0.4)
+def finder_losses(model: torch.nn.Module, batch: list[Tensor]) -> dict[str, Tensor]:
+    pixels, targets = batch
     cells = model(pixels).float()
     wrong = functional.binary_cross_entropy_with_logits(cells, targets, reduction="none")
     off = functional.smooth_l1_loss(cells, targets, reduction="none", beta=0.1)
@@ -90,18 +57,20 @@ def finder_losses(
 
 @click.command(help=__doc__)
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--shards", default=48, show_default=True, help="Of 250 renders and 90 MB each.")
-@click.option("--finder-steps", default=4000, show_default=True, help="0 keeps the present one.")
-@click.option("--reader-steps", default=14000, show_default=True, help="0 keeps the present one.")
+@click.option("--shards", default=64, show_default=True, help="Of 250 renders and 90 MB each.")
+@click.option("--finder-steps", default=5000, show_default=True, help="0 keeps the present one.")
+@click.option("--reader-steps", default=30000, show_default=True, help="0 keeps the present one.")
 @run_options
 def main(work: Path, shards: int, finder_steps: int, reader_steps: int, **options: Any) -> None:
     run = TrainingRun(**options)
     backdrops = Backdrops(seed_everything(run.seed), load_photographs(work / "photos"))
     pool = load_pool(work / "pool", run.seed, range(shards))
     if finder_steps:
-        FINDER.train(partial(finder_losses, pool=pool, backdrops=backdrops), finder_steps, run)
+        views = drawn_ahead(partial(view_batch, pool=pool, backdrops=backdrops), run.seed)
+        FINDER.train(lambda model, _: finder_losses(model, next(views)), finder_steps, run)
     if reader_steps:
-        READER.train(partial(reader_losses, pool=pool, backdrops=backdrops), reader_steps, run)
+        strips = drawn_ahead(partial(strip_batch, pool=pool, backdrops=backdrops), run.seed)
+        READER.train(lambda model, _: reader_losses(model, next(strips)), reader_steps, run)
 
 
 if __name__ == "__main__":
