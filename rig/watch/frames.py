@@ -71,9 +71,9 @@ class FrameCheck:
         levels = np.asarray(cv2.LUT(cells, LOG_LEVELS), np.float32)
         if self._last_changed is not None and not moved_window:
             # Subtract the mean, so that flicker and automatic exposure are not changes.
-            change = levels - self._last_changed
-            change = np.abs(change - change.mean())
-            least = min(max(CHANGE, NOISE_REACH * float(change.mean())), 2 * CHANGE)
+            change = cv2.subtract(levels, self._last_changed)
+            change = cv2.absdiff(change, np.array(cv2.mean(change)))
+            least = min(max(CHANGE, NOISE_REACH * cv2.mean(change)[0]), 2 * CHANGE)
             if np.count_nonzero(change > least) < FEWEST_CELLS:
                 self._noisy_frames += 1
                 if not self.blank:
@@ -105,10 +105,13 @@ def _is_cut_short(picture: Picture) -> bool:
 
     Any side counts, because the picture may have been turned since.
     """
-    if all(abs(picture.item(corner, corner, 1) - MID_GREY) > GREY_SLACK for corner in (0, -1)):
-        return False
     sides = picture[0], picture[-1], picture[:, 0], picture[:, -1]
-    return any(np.abs(side.astype(int) - MID_GREY).max() <= GREY_SLACK for side in sides)
+    # Three pixels rule out nearly every side, which spares reading down a column.
+    return any(
+        all(abs(side.item(n, 1) - MID_GREY) <= GREY_SLACK for n in (0, -1, len(side) // 2))
+        and np.abs(side.astype(int) - MID_GREY).max() <= GREY_SLACK
+        for side in sides
+    )
 
 
 def _seams(picture: Picture) -> Field:

@@ -3,13 +3,14 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 from rig.devices.interfaces import Frame, TiltSamples
-from rig.picture import Picture
 from rig.watch.events import TableEvent
+from rig.watch.tower.watcher import TowerWatcher
+from rig.watch.tray.watcher import TrayWatcher
 
 # A time in seconds, and the call to make to a watcher then.
 TimedCall: TypeAlias = tuple[float, Callable[[], Iterable[TableEvent]]]
@@ -17,20 +18,14 @@ TimedCall: TypeAlias = tuple[float, Callable[[], Iterable[TableEvent]]]
 BATCH_S = 0.02  # The tilt link hands samples over about this often.
 
 
-class FrameWatcher(Protocol):
-    def see(self, picture: Picture, t: float, fresh: bool = False) -> Iterable[TableEvent]: ...
-
-
-class TiltWatcher(Protocol):
-    def feel(self, samples: TiltSamples) -> Iterable[TableEvent]: ...
-
-
-def frame_calls(watcher: FrameWatcher, frames: Iterable[Frame]) -> Iterator[TimedCall]:
+def frame_calls(
+    watcher: TowerWatcher | TrayWatcher, frames: Iterable[Frame]
+) -> Iterator[TimedCall]:
     for frame in frames:
         yield frame.t, partial(watcher.see, frame.picture, frame.t, frame.fresh)
 
 
-def tilt_calls(watcher: TiltWatcher, samples: TiltSamples) -> Iterator[TimedCall]:
+def tilt_calls(watcher: TowerWatcher, samples: TiltSamples) -> Iterator[TimedCall]:
     """Yield batches of samples, each timed at its last sample so that none arrives early."""
     starts = np.flatnonzero(np.diff(samples.t // BATCH_S)) + 1
     for t, g in zip(np.split(samples.t, starts), np.split(samples.g, starts), strict=True):

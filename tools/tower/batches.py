@@ -70,4 +70,5 @@ def drawn_ahead(draw: Callable[[Generator], list[Array]], seed: int) -> Iterator
         prefetch_factor=8,
         multiprocessing_context="fork",
     )
-    return iter(loader)
+    batches_in_order: Iterator[list[Tensor]] = iter(loader)
+    return batches_in_order

@@ -64,10 +64,10 @@ def film_still_table(dice: Path, tower: Path) -> Box:
 
 
 def film_busy_tower(tower: Path) -> Box:
-    """Film six moves, with three seconds of thought before each."""
+    """Film a game of fourteen moves, with two seconds of thought before each."""
     table = SimTable()
-    for move in (table.pull, table.add) * 3:
-        table.wait(3)
+    for move in (table.pull, table.add) * 7:
+        table.wait(2)
         move()
     table.wait(1)
     camera = table.tower_camera

@@ -6,30 +6,10 @@ import numpy as np
 from rig.picture import Array, halved
 from rig.watch.imaging.difference import LOG_LEVELS
 
-LEAST_AGREEMENT = 0.4  # The share of landmarks that must follow one movement.
 FAINT_DETAIL = 0.025  # In log brightness: about the grain of wood or cloth.
 PLAIN_SHARE = 0.15  # Of the picture: about what the outlines of an arm and a few dice cover.
 CLEAR_PEAK = 0.1  # A weaker peak of phase correlation is noise.
 STEPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3)
-
-
-def fit_movement(
-    before: Array, after: Array, marks: Array, guess: Array
-) -> tuple[Array | None, Array]:
-    """Return the affine map that most `marks` followed, if any, and which of them followed it.
-
-    The search stays near a `guess` at where they are now, since a tower's storeys all look alike.
-    """
-    found, _, _ = cv2.calcOpticalFlowPyrLK(
-        before,
-        after,
-        marks,
-        guess,
-        winSize=(11, 11),
-        maxLevel=1,
-        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-    )
-    return cv2.estimateAffinePartial2D(marks, found, ransacReprojThreshold=1.0)
 
 
 def faint_detail(view: Array) -> Array:

@@ -15,24 +15,20 @@ from numpy.typing import NDArray
 
 from rig.devices.interfaces import TiltSamples
 
-BEAT_S = 0.04
-"""Samples are judged in beats this long: about the time for which one blow rings."""
-LEARN_S, MEMORY_S, TRACE_S = 1.0, 20.0, 10.0
-RELEARN_BEATS = 12
-FINEST_G = 0.002
-"""No sensor is taken to be quieter than this, however few values its last bit takes."""
-TREMOR, SHOCK = 3.0, 12.0
-"""In multiples of the resting table's own noise."""
-SHARP_S = 0.005
-"""Blows are sought in changes over this long, to which a rocking table adds little."""
-LOUD, AUDIBLE = 0.25, 0.12
-"""Within 12 dB and 18 dB of the episode's sharpest beat."""
-DULL, BRIGHT = 0.4, 2.0
-"""Sharpness over size: a rocking table has less than the first, and landing blocks the second."""
-BRIEF_HAIL_S, LONG_HAIL_S = 4.5 * BEAT_S, 7.5 * BEAT_S
-FRESH_BLOW, HAIL_BLOWS = 1.3, 3
-QUIET_S, LONGEST_S = 0.3, 3.0
-SILENT_S = 1.0
+BEAT_S = 0.04  # Samples are judged in beats this long: about the time for which one blow rings.
+LEARN_S = 1.0  # The plate's rest is the median of this long,
+MEMORY_S = 20.0  # and its noise of this long.
+RELEARN_BEATS = 12  # Both are worked out again this often.
+TRACE_S = 10.0  # The length of the wobble that screens show.
+FINEST_G = 0.002  # No sensor is taken to be quieter, however few values its last bit takes.
+TREMOR, SHOCK = 3.0, 12.0  # In multiples of the resting table's own noise.
+SHARP_S = 0.005  # Blows are sought in changes over this long, to which a rocking table adds little.
+LOUD, AUDIBLE = 0.25, 0.12  # Within 12 dB and 18 dB of the episode's sharpest beat.
+DULL, BRIGHT = 0.4, 2.0  # Sharpness over size: a rocking table has less, and landing blocks more.
+BRIEF_HAIL_S, LONG_HAIL_S = 4.5 * BEAT_S, 7.5 * BEAT_S  # For which a fall stays loud.
+FRESH_BLOW, HAIL_BLOWS = 1.3, 3  # The rise in sharpness that is a blow, and the fewest in a fall.
+QUIET_S, LONGEST_S = 0.3, 3.0  # An episode ends after this much quiet, or at this age.
+SILENT_S = 1.0  # A longer gap in the samples means that the sensor was away.
 
 
 class Vibration(IntEnum):
@@ -57,8 +53,7 @@ class Episode:
     last: float
     peak: float = 0.0
     sharpness: list[float] = field(default_factory=list)
-    seconds: list[float] = field(default_factory=list)
-    """Beats grow longer when a bad line loses samples."""
+    seconds: list[float] = field(default_factory=list)  # A beat is longer if samples were lost.
     clatter: bool = False
 
     def looks_like_collapse(self) -> bool:
@@ -177,9 +172,8 @@ class Accelerometer:
         jolts = []
         if not episode.clatter and episode.looks_like_collapse():
             episode.clatter = True
-            self._felt_t[Vibration.CLATTER] = t
             jolts.append(Jolt(t, clatter=True))
-        if episode.clatter and size >= SHOCK:
+        if jolts or (episode.clatter and size >= SHOCK):
             self._felt_t[Vibration.CLATTER] = t
         if t - episode.last >= QUIET_S or t - episode.start >= LONGEST_S:
             self._episode = None

@@ -163,7 +163,7 @@ class TowerTracker:
     def _judge_fall(
         self, changes: Changes, reading: TowerReading, picture: Picture, t: float
     ) -> list[TableEvent]:
-        if changes.lost or changes.storeys_lost(reading) < FEWEST_LOST or self._fallen:
+        if changes.reference.lost or changes.storeys_lost(reading) < FEWEST_LOST or self._fallen:
             return []
         signs = self._signs(changes, reading.storeys or 0, t)
         score = self._score(signs)
@@ -243,7 +243,7 @@ class TowerTracker:
     def _ask_about_fall(self, changes: Changes, picture: Picture, t: float) -> list[TableEvent]:
         lost = 0 if self._fallen else changes.storeys_lost(self.count.reading)
         quiet = self._felt_since(changes.start) in (Vibration.NOTHING, Vibration.TREMOR)
-        unwatched = (self._interrupted or changes.lost) and lost > STUMP and not quiet
+        unwatched = (self._interrupted or changes.reference.lost) and lost > STUMP and not quiet
         if unwatched or (lost >= FEWEST_LOST and self._peak >= self._score.ask):
             self._explain(t, f"{lost} storeys are gone, and the fall score was {self._peak:.1f}")
             return [Collapse(t, sure=False, picture=small_jpeg(picture))]

@@ -17,12 +17,9 @@ from rig.watch.tower.replay_buffer import ReplayBuffer
 from rig.watch.tower.tracker import SILENT_S, ReadTower, State, TowerTracker
 from rig.watch.tower.vibration_switch import VibrationSwitch
 
-ONE_FALL_S = 4.0
-"""Blocks that are still rolling, or a stump that follows, belong to the same fall."""
-ONE_BUMP_S = 0.6
-"""The plate and the switch do not finish feeling one knock at the same moment."""
-CONFIRM_S = 0.9
-"""How long a clatter waits for the camera to say what it was."""
+ONE_FALL_S = 4.0  # Blocks that are still rolling, or a stump that follows, belong to the same fall.
+ONE_BUMP_S = 0.6  # The plate and the switch do not finish feeling one knock at the same moment.
+CONFIRM_S = 0.9  # How long a clatter waits for the camera to say what it was.
 
 
 class TowerWatcher:

@@ -59,9 +59,8 @@ def assign(
     # A spare column for each known die means lifted, and a spare row for each seen die means new.
     costs = np.zeros((rows + columns, rows + columns))
     for row, (was, departure) in enumerate(known):
-        costs[row] = [pairing_cost(was, departure, *now) for now in seen] + [
-            LIFTED[departure]
-        ] * rows
+        costs[row, :columns] = [pairing_cost(was, departure, *now) for now in seen]
+        costs[row, columns:] = LIFTED[departure]
     costs[rows:, :columns] = [0 if tumbled else SET_DOWN for _, tumbled in seen]
 
     def explains_tumbling(option: Assignment) -> bool:

@@ -19,9 +19,7 @@ USUAL_DIE = 0.06  # A die's width as a share of the picture's longer side, until
 LEAST_MOVEMENT = 0.04  # In die faces.
 LEAST_SWAY = 0.3  # Pixels. A smaller shift of the camera is an error of measurement.
 TREMOR = 0.25  # In die widths: the most that a hand-held camera moves between two frames.
-LEAST_MATCH = (
-    0.3  # The correlation with the tray at rest that is left when an arm hides most of it.
-)
+LEAST_MATCH = 0.3  # The correlation with the tray at rest when an arm hides most of it.
 SWAY_S = 1.0  # For this long after it moved, the camera is followed in every frame.
 KEPT_VIEWS = 50  # Over two seconds at the highest rate that is watched, which covers a throw.
 

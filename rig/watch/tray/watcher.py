@@ -178,9 +178,7 @@ class TrayWatcher:
             done = t >= self._draft.due_t or (clear and changes.complete)
             self._again_t = min(t + REST_S, self._draft.due_t)
         if not done:
-            self._explain(
-                t, f"waiting for a better look; dice thrown so far: {len(changes.thrown)}"
-            )
+            self._explain(t, f"waiting for a better look; {len(changes.thrown)} thrown so far")
             return []
         motion.still_may_hold_hand = bool(evidence.hand.any()) or not clear
         return self._report(changes, picture, t, motion)

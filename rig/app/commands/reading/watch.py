@@ -16,7 +16,7 @@ from rig.devices.pictures import UnreadableFile
 from rig.devices.recordings import frame_count, load_tilt_csv, open_recording, video_frames
 from rig.picture import Box
 from rig.watch.events import Bump, Collapse, Hands, Roll, TableEvent, TowerSeen
-from rig.watch.explain import Annotator, annotate
+from rig.watch.explain import annotate
 from rig.watch.playback import TimedCall, frame_calls, play, tilt_calls
 from rig.watch.tower.watcher import TowerWatcher
 from rig.watch.tray.watcher import TrayWatcher
@@ -132,7 +132,7 @@ def _frames(file: str, part: str, box: Box | None) -> Iterator[Frame]:
 
 
 def _annotated(
-    frames: Iterable[Frame], watcher: Annotator, path: Path, source: str
+    frames: Iterable[Frame], watcher: TrayWatcher | TowerWatcher, path: Path, source: str
 ) -> Iterator[Frame]:
     """Pass frames on, and save each with the watcher's marks once it has been watched."""
     if path.resolve() == Path(source).resolve():
@@ -145,7 +145,7 @@ def _annotated(
                     path.parent.mkdir(parents=True, exist_ok=True)
                     video = Film(files.enter_context(path.open("wb")))
                 yield frame
-                video.add(annotate(frame.picture, watcher), frame.t)
+                video.add(annotate(frame.picture, watcher.state.name, watcher.marks()), frame.t)
     except OSError as error:
         raise click.ClickException(f"{path}: {(error.strerror or str(error)).lower()}") from None
 

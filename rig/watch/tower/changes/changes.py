@@ -10,7 +10,6 @@ from rig.picture import Array, Picture
 from rig.vision.readings import TowerReading
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.imaging.masks import Mask, find_arms, grown, opened
-from rig.watch.tower.changes.alignment import TowerStabiliser
 from rig.watch.tower.changes.cutout import ALIKE, Cutout
 from rig.watch.tower.changes.reference import STOREY, WIDTH, Reference, area
 from rig.watch.tower.reading.search_region import shifted
@@ -46,7 +45,6 @@ class Changes:
             moving = grown(before._moved_t > t - 2 * RESTED_S, 2 * WRIST + 1)
             self._crowded = bool(moving[: max(1, before.reference.tower.y1 - WIDTH)].mean() > CROWD)
         storeys = self.storeys = reading.storeys or 0
-        self._stabiliser = TowerStabiliser(reference)
         self._view, self._likeness = reference.view, np.ones_like(reference.view.shade)
         self._anchor = reference.view.detail.copy()
         self._moved_t: Array = np.full(self._anchor.shape, -math.inf)
@@ -59,7 +57,7 @@ class Changes:
 
     def note(self, picture: Picture, t: float, previous_t: float) -> None:
         """`previous_t` is the frame before, which may have been skipped as unchanged."""
-        view, _ = self._view, self._likeness = self._stabiliser.compare(picture)
+        view, _ = self._view, self._likeness = self.reference.compare(picture)
         # Each pixel is compared with itself when it last moved, so that a slow creep adds up.
         moved = view.differs(self._anchor)
         self._moved_t[moved] = t
@@ -75,25 +73,19 @@ class Changes:
         self.missing = kept < IN_PLACE * whole  # A storey with no pattern cannot be missed.
         self.seen_t[~self.missing] = t
 
-        self.nearby_t = self._last_moved(
-            self.reference.zone(NEARBY, NEARBY) if self.storeys else np.s_[:, :]
-        )
+        nearby = self.reference.zone(NEARBY, NEARBY) if self.storeys else np.s_[:, :]
+        self.nearby_t = self._last_moved(nearby)
         # The middle half of a tower is solid. Its sides and a missing top show the room behind.
         rows, columns = self.reference.zone(-0.25)
         top = self._rows[np.argmin(np.append(self.missing[::-1], False))] if self.storeys else 1e9
-        self.tower_t = self._last_moved(
-            np.s_[max(0, int(min(top + STOREY, rows.stop - WIDTH / 2))) : rows.stop, columns]
-        )
+        highest = max(0, int(min(top + STOREY, rows.stop - WIDTH / 2)))
+        self.tower_t = self._last_moved(np.s_[highest : rows.stop, columns])
 
     @property
     def reading(self) -> TowerReading:
         """The reference's reading, with its outline where the camera now has it."""
         outline = self._reading.outline
         return replace(self._reading, outline=outline and shifted(outline, self.reference.shift))
-
-    @property
-    def lost(self) -> bool:
-        return self._stabiliser.lost
 
     @property
     def top_missing(self) -> bool:

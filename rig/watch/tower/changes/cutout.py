@@ -8,7 +8,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from rig.picture import Picture
 from rig.watch.imaging.difference import LOG_LEVELS, Field
@@ -47,12 +46,6 @@ class Cutout:
     def edges(self) -> Field:
         """The finest detail: seams and corners, without the broad contour of an arm."""
         return np.asarray(np.abs(self.shade - cv2.blur(self.shade, (3, 3))), np.float32)
-
-    @cached_property
-    def relief(self) -> NDArray[np.uint8]:
-        """The picture with broad lighting removed, in the 8 bits that optical flow takes."""
-        broad = np.asarray(cv2.blur(self.shade, (21, 21)), np.float32)
-        return np.asarray(np.clip((self.shade - broad) * 200 + 128, 0, 255), np.uint8)
 
     def likeness(self, other: "Cutout") -> Field:
         """Return how alike the patches around each pixel are, from -1 to 1."""

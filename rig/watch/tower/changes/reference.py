@@ -4,28 +4,28 @@ Everything is measured in a small view in which the tower is always `WIDTH` pixe
 tower's own width (7.5 to 10.6 cm, by the angle it is seen from) is the ruler for any camera.
 """
 
-import math
 from functools import cached_property
 from typing import TypeAlias
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from rig.picture import Box, Picture, halved
+from rig.picture import Array, Box, Picture, halved
 from rig.watch.imaging.difference import Field
 from rig.watch.imaging.masks import Mask, grown, opened
-from rig.watch.tower.changes.cutout import Cutout, local_mean
+from rig.watch.imaging.stabilise import camera_movement, faint_detail
+from rig.watch.tower.changes.cutout import ALIKE, Cutout, local_mean
 
 Outline: TypeAlias = tuple[float, float, float, float]
 
 WIDTH = 36
-REACH_SIDEWAYS, REACH_UP, REACH_DOWN = 1.6, 1.2, 0.8
-"""How far the view extends beyond the tower, in tower widths."""
+REACH_SIDEWAYS, REACH_UP, REACH_DOWN = 1.6, 1.2, 0.8  # Of the view, beyond the tower, in widths.
 STOREY = 0.16 * WIDTH  # A block is 15 mm thick.
-TALLEST = 9
-"""In widths. Nothing narrower is a tower, so it bounds the view's size."""
-
+TALLEST = 9  # In widths. Nothing narrower is a tower, so it bounds the view's size.
+ALIGNED = 0.8  # The share of the room that must still match for the camera to count as unmoved.
+BETTER = 0.1  # How much more must match for a movement to be believed.
+LOST = 0.12  # With a smaller share, the camera shows another place.
+MOST_TURN = 0.1  # Radians of roll, or a share of zoom, from one frame to the next.
 HUE_STEP = 0.05  # In log colour: the width of a bin of the blocks' palette.
 HUE_STEPS = 64
 
@@ -35,7 +35,7 @@ def area(mask: Mask) -> float:
     return int(np.count_nonzero(mask)) / WIDTH**2
 
 
-def _hue_bins(colour: Field) -> NDArray[np.intp]:
+def _hue_bins(colour: Field) -> Array:
     steps = (colour[..., ::2] - colour[..., 1:2]) / HUE_STEP + HUE_STEPS / 2
     bins = steps.clip(0, HUE_STEPS - 1).astype(np.intp)
     return bins[..., 0] * HUE_STEPS + bins[..., 1]
@@ -59,10 +59,37 @@ class Reference:
             max(WIDTH, round((self.window.x1 - self.window.x0) * self._scale)),
             max(WIDTH, round((self.window.y1 - self.window.y0) * self._scale)),
         )
-        self.drift: NDArray[np.float64] = np.eye(3)
-        """Where the camera's movement has taken each point of the view since it was made."""
-        self.tower = self.place(outline)
+        self.drift: Array = np.eye(3)  # Where the camera has since taken each point of the view.
+        self.lost = False  # Whether the room no longer matches, so that nothing can be measured.
+        self.tower = self._place(outline)
         self.picture, self.view = picture, self.look(picture)
+
+    def compare(self, picture: Picture) -> tuple[Cutout, Field]:
+        """Move the window with the camera. Return its contents, and their likeness to before."""
+        fit, view, likeness = self._fit(picture)
+        if fit < ALIGNED:
+            details = faint_detail(self.view.pixels), faint_detail(view.pixels)
+            movement, before = camera_movement(*details, np.eye(2, 3))[0], self.drift
+            self.drift = before @ np.vstack([movement, [0, 0, 1]])
+            plausible = np.abs(movement[:, :2] - np.eye(2)).max() < MOST_TURN
+            if plausible and (moved := self._fit(picture))[0] > fit + BETTER:
+                fit, view, likeness = moved
+            else:
+                self.drift = before
+        self.lost = fit < LOST
+        return view, likeness
+
+    def _fit(self, picture: Picture) -> tuple[float, Cutout, Field]:
+        view = self.look(picture)
+        likeness, visible = view.likeness(self.view), self._witnesses & view.inside
+        return area(visible & (likeness > ALIKE)) / (area(visible) or 1), view, likeness
+
+    @cached_property
+    def _witnesses(self) -> Mask:
+        """A leaning tower must not pass for a turning camera, so it votes only in a bare room."""
+        around = self.view.patterned.copy()
+        around[self.zone(0.1, 0.1)] = False
+        return around if area(around) > 0.5 else self.view.patterned
 
     @cached_property
     def body(self) -> Mask:
@@ -105,14 +132,11 @@ class Reference:
             inside = np.asarray(cv2.warpAffine(whole, to_crop, self._size, None, flags))
         return Cutout(np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0), np.uint8), inside > 0)
 
-    def place(self, outline: Outline) -> Box:
-        """Where a region of the newest picture lies in the view, cut to fit."""
-        x, y = self.window.x0 + self.shift[0], self.window.y0 + self.shift[1]
-        width, height = self._size
-        x0, y0, x1, y1 = ((v - o) * self._scale for v, o in zip(outline, (x, y) * 2, strict=True))
-        left, top = min(max(round(x0), 0), width - 1), min(max(round(y0), 0), height - 1)
-        right, bottom = min(math.ceil(x1), width), min(math.ceil(y1), height)
-        return Box(left, top, max(right, left + 1), max(bottom, top + 1))
+    def _place(self, outline: Outline) -> Box:
+        """Where a region of the first picture lies in the view, cut to fit."""
+        edges = np.subtract(outline, self.window[:2] * 2) * self._scale
+        near = edges[:2].round().clip(0, np.subtract(self._size, 1))
+        return Box(*map(int, (*near, *np.ceil(edges[2:]).clip(near + 1, self._size))))
 
     def row(self, y: float) -> float:
         """Where a row of the newest picture lies in the view."""
@@ -129,7 +153,4 @@ class Reference:
         """The tower's place in the view, widened by so many tower widths."""
         x0, y0, x1, y1 = self.tower
         side = round(sideways * WIDTH)
-        return (
-            slice(max(0, y0 - round(up * WIDTH)), y1),
-            slice(max(0, x0 - side), x1 + side),
-        )
+        return slice(max(0, y0 - round(up * WIDTH)), y1), slice(max(0, x0 - side), x1 + side)
