@@ -27,6 +27,8 @@ class Die:
     sure: bool
     likely: tuple[int, ...]  # The values worth offering in a question, likeliest first.
     symbol: Symbol | None = None  # With one, the value is only a guess and is never sure.
+    # From the top face to the bottom one, in die widths. It is evidence, for finding cocked dice.
+    lean: tuple[float, float] = field(default=(0, 0), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from rig.picture import Picture
 from rig.vision.dice.company import PIPS_ONLY, weigh_company
 from rig.vision.dice.faces import MARKED, NOT_D6, RETRY_POSES, FaceReading, read_faces
+from rig.vision.dice.lean import COCKED_LEAN, find_tilted
 from rig.vision.dice.search import find_faces
 from rig.vision.readings import DiceReading, Die, OtherDie, Symbol
 
@@ -20,10 +21,7 @@ SURELY_NOT_D6 = 0.8  # Below this chance that a die is of another shape, it is a
 SYMBOL_CLEAR = 0.6  # The confidence above which a symbol is worth remembering or looking up.
 SYMBOL_VALUES = (1, 6)  # The faces that makers put a symbol on.
 ODD_SIZE = 1.5  # A face this many times larger or smaller than every sure die is dropped.
-COCKED_LEAN = 0.28  # The sine of about 16 degrees.
-SUSPECT_LEAN = 0.15  # A first look that finds more is checked.
-# How much the lean of a flat die may change across the picture, from a long lens to a wide one.
-PERSPECTIVES = np.linspace(0, 1.2, 7)
+SUSPECT_LEAN = 0.15  # A die that leans this much unlike the rest is measured again.
 
 
 def read_dice(picture: Picture) -> DiceReading:
@@ -74,25 +72,8 @@ def _steadied(picture: Picture, faces: list[FaceReading]) -> list[FaceReading]:
 
 
 def _find_tilted(faces: list[FaceReading], span: int, limit: float) -> list[bool]:
-    """Return, for each die, whether its lean differs from the rest's by more than `limit`.
-
-    A single cocked die looks like a flat one seen at an angle. But flat dice all lean towards the
-    point below the camera, so among others it stands out. Of two that disagree, the one that leans
-    more is doubted.
-    """
-    if len(faces) < 2:
-        return [False] * len(faces)
-    leans = np.array([face.lean for face in faces])
     places = np.array([face.place[:2] for face in faces]) / span
-    fits = []
-    for perspective in PERSPECTIVES:
-        shared = leans + perspective * places
-        usual = np.median(shared, 0) if len(faces) > 2 else shared[np.hypot(*leans.T).argmin()]
-        fits.append(np.hypot(*(shared - usual).T))
-    # With four or more dice the worst is left out of the fit, which would otherwise absorb it.
-    counted = len(faces) - (len(faces) > 3)
-    best = min(fits, key=lambda errors: np.sort(errors)[:counted].sum())
-    return [bool(error > limit) for error in best]
+    return find_tilted(np.array([face.lean for face in faces]), places, limit)
 
 
 def _die(face: FaceReading, cocked: bool) -> Die:
@@ -113,7 +94,8 @@ def _die(face: FaceReading, cocked: bool) -> Die:
             tuple(mark.signature.astype(float).round(3).tolist()), confidence > SYMBOL_CLEAR
         )
     sure = confidence > SURE and face.pips_agree and symbol is None
-    return Die(likely[0], *_place(face), face.rgb, confidence, sure, likely, symbol)
+    lean = float(face.lean[0]), float(face.lean[1])
+    return Die(likely[0], *_place(face), face.rgb, confidence, sure, likely, symbol, lean)
 
 
 def _place(face: FaceReading) -> tuple[float, float, float]:

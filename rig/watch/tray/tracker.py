@@ -51,6 +51,11 @@ class DiceTracker:
         self._lifted += self.known
         self.known, self._gone = {}, {}
 
+    def seen_from(self, view: View, within: float) -> list[Die]:
+        """Return the D6s, oldest first, that were seen with the camera aimed as it is in a view."""
+        dice = (known for known in (self._gone | self.known).values() if known.die.likely)
+        return [die for die, seen_in in dice if view.shift_from(seen_in) < within]
+
     def take_lifted(self) -> tuple[int, ...]:
         lifted, self._lifted = tuple(self._lifted), []
         return lifted

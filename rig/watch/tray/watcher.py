@@ -8,6 +8,7 @@ from enum import Enum
 
 from rig.picture import Box, Picture
 from rig.vision.dice import read_dice
+from rig.vision.dice.lean import doubt_cocked
 from rig.vision.readings import DOUBTFUL_INK, SURE_INK, DiceReading, Die
 from rig.watch.events import UNREAD, CameraState, Roll, RolledDie
 from rig.watch.explain import Explain, Mark
@@ -207,7 +208,8 @@ class TrayWatcher:
 
     def _dice_in(self, picture: Picture, motion: TrayMotion) -> list[Die]:
         reading = self._read(picture)
-        seen = [_without_guess(die) for die in reading.dice]
+        earlier = self._tracker.seen_from(motion.now, motion.die_width)
+        seen = [_without_guess(d) for d in doubt_cocked(reading.dice, earlier, max(picture.shape))]
         dice = [
             replace(die, sure=False, symbol=None) if self._stuck else die
             for die in seen

@@ -1,13 +1,14 @@
 """The tray's watcher on the simulated table's pictures, with the real reader."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
 import pytest
 
 from rig.devices.interfaces import Frame
+from rig.sim.render import DieLook
 from rig.sim.table import SimTable
 from rig.vision.dice import read_dice
 from rig.watch.playback import frame_calls, play
@@ -149,6 +150,26 @@ def test_a_knocked_camera_and_a_moved_lamp_are_no_roll():
     table.wait(0.5)
     table.roll([5], colour="white")
     assert story(watch(film(table))) == [([5], "sure")]
+
+
+@pytest.mark.parametrize("seed", [0, 2, 6])
+def test_a_lone_cocked_die_is_a_question_once_flat_dice_have_been_seen(seed):
+    table = table_with([2, 5, 3], seed)
+    table.clear_tray()
+    table.roll_cocked(4, "white")
+    table.wait(1.2)
+    table.rethrow(6)
+    (_, cocked), flat = story(watch(film(table)))
+    assert cocked == "question"
+    assert flat == ([6], "sure")
+
+
+@pytest.mark.parametrize("colour", ["red", "green"])
+def test_translucent_dice_are_one_sure_roll(colour, monkeypatch):
+    monkeypatch.setattr("rig.sim.random_scene.DieLook", partial(DieLook, glow=0.7))
+    table = table_with([2])
+    table.roll([3, 4, 6], colour=colour)
+    assert story(watch(film(table))) == [([3, 4, 6], "sure")]
 
 
 def test_a_faint_die_is_part_of_the_throw():

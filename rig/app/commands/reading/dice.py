@@ -33,9 +33,8 @@ def _read(loaded: LoadedPicture) -> PictureReport:
 
 
 def _placed(die: Die | OtherDie, reduction: int) -> dict[str, object]:
-    return asdict(die) | {
-        name: round(getattr(die, name) * reduction, 1) for name in ("x", "y", "width")
-    }
+    fields = {name: value for name, value in asdict(die).items() if name != "lean"}
+    return fields | {name: round(getattr(die, name) * reduction, 1) for name in ("x", "y", "width")}
 
 
 def _fields(die: Die, reduction: int) -> dict[str, object]:
