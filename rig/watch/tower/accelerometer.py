@@ -18,6 +18,7 @@ from rig.devices.interfaces import TiltSamples
 BEAT_S = 0.04  # Samples are judged in beats this long: about the time for which one blow rings.
 LEARN_S = 1.0  # The plate's rest is the median of this long,
 MEMORY_S = 20.0  # and its noise of this long.
+FIRST_BEATS = 5  # These give a first estimate of both, so that an early fall is felt.
 RELEARN_BEATS = 12  # Both are worked out again this often.
 TRACE_S = 10.0  # The length of the wobble that screens show.
 FINEST_G = 0.002  # No sensor is taken to be quieter, however few values its last bit takes.
@@ -138,12 +139,13 @@ class Accelerometer:
         self._means.append(mean)
         self._spreads.append(_rms(g - mean) * math.sqrt(len(g) / (len(g) - 1)))
         self._beats += 1
-        due = self._rest is None or self._beats % RELEARN_BEATS == 0
-        if due and len(self._means) == self._means.maxlen:
+        learnt = len(self._means) == self._means.maxlen
+        due = learnt and (self._first_rest is None or self._beats % RELEARN_BEATS == 0)
+        if due or len(self._means) == FIRST_BEATS:
             # Medians, so that whatever happens while it learns is not taken for rest.
             self._noise = max(FINEST_G, statistics.median(self._spreads))
             self._rest = np.median(self._means, axis=0)
-            if self._first_rest is None:
+            if learnt and self._first_rest is None:
                 self._first_rest = self._rest
         if self._rest is None:
             self._deaf_t = t

@@ -48,7 +48,12 @@ def test_a_stump_that_follows_the_tower_is_the_same_fall():
 
 
 def test_a_knock_while_it_learns_does_not_deafen_it():
-    assert [type(event) for event in felt(trace([(0.2, 3.0), *HAIL]))] == [Collapse]
+    assert [type(event) for event in felt(trace([(0.05, 3.0), *HAIL]))] == [Collapse]
+
+
+def test_a_fall_in_the_sensors_first_second_is_felt():
+    early = [(t - 2.7, peak) for t, peak in HAIL]
+    assert [type(event) for event in felt(trace(early))] == [Collapse]
 
 
 def test_level_and_wobble():
