@@ -56,6 +56,7 @@ class FrameCheck:
             return False
         cells = _cells(picture, window)
         moved_window, self._window = window != self._window, window
+        self._last_changed = None if moved_window else self._last_changed
         was_repeating = self.repeats.repeating
         if moved_window and was_repeating:
             # Another part of a frozen picture is not a new frame.
@@ -69,7 +70,7 @@ class FrameCheck:
         self.spoilt, self.brightest = None, int(cells.max())
 
         levels = np.asarray(cv2.LUT(cells, LOG_LEVELS), np.float32)
-        if self._last_changed is not None and not moved_window:
+        if self._last_changed is not None:
             # Subtract the mean, so that flicker and automatic exposure are not changes.
             change = cv2.subtract(levels, self._last_changed)
             change = cv2.absdiff(change, np.array(cv2.mean(change)))

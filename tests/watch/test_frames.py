@@ -34,6 +34,13 @@ def test_a_torn_frame_is_noticed(frames):
     assert spoilt(DEGRADATIONS["torn"](frames)) == {3: "torn", 10: "torn"}
 
 
+def test_a_window_that_changes_on_a_torn_frame_is_compared_afresh(frames):
+    check, windows = FrameCheck(), [Box(0, 0, 640, 480)] * 3 + [Box(0, 0, 300, 480)] * 3
+    torn = DEGRADATIONS["torn"](frames)
+    changed = [check.changed(f.picture, box, f.t) for box, f in zip(windows, torn, strict=False)]
+    assert changed[3:] == [False, True, False]
+
+
 def test_a_break_that_stays_is_soon_taken_for_part_of_the_scene(frames):
     torn = list(DEGRADATIONS["torn"](frames))[3].picture
     lasting = frames[:3] + [Frame(torn + n % 2, n / 15) for n in range(3, 14)]
