@@ -77,6 +77,7 @@ def check_readers() -> Check:
         load_network(marks.NETWORK)
         load_network(company.PIPS_ONLY)
         load_network(strip_reading.MODEL)
+        load_network(strip_reading.MIRROR_MODEL)
     except Exception as error:
         return Check("readers", False, f"They do not run ({error}). Install the rig again.")
     return Check("readers", True, "The dice and tower readers run.")

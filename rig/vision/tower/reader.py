@@ -25,7 +25,9 @@ FAINTEST_STOREY = 1.5  # The log odds that each storey must add to count towards
 WRECKAGE = 0.012  # The share of the region that loose blocks cover after a fall.
 WRECKAGE_CELLS = 40  # The same, in cells of a strip.
 TIDY = 0.1  # With less than this share of that wreckage, a low stack is a small tower, not a stump.
-CLEARANCE = 0.05  # Block lengths. A tower nearer to the picture's top or bottom may be cut off.
+# Block lengths from the picture's edges, within which a tower may be cut off.
+CLEARANCE = 0.06  # For its top and base. Nearer than this, cropped renders are often miscounted.
+HALF_WIDTH = 0.65  # For its axis. Seen from a corner, a tower reaches 0.71 each way.
 FACE_ON = 10.0  # Degrees from square on, under which the blocks cannot be counted.
 CLEAR_CORNER = 16.0  # Degrees from square on, over which the count can be sure.
 # The three SURE margins are in log odds, chosen on held-out renders by tools/tower/calibrate.py.
@@ -176,7 +178,8 @@ def _stump_lead(look: StripReading) -> float:
 
 
 def _in_frame(look: StripReading, picture: Picture) -> bool:
-    x0, y0, x1, y1 = look.outline
-    height, width = picture.shape[:2]
-    above, below = CLEARANCE * look.strip.top_length, CLEARANCE * look.strip.bottom_length
-    return y0 > above and y1 < height - below and x0 > 0 and x1 < width
+    """Whether the picture shows a little beyond the tower's ends, and nearly all of its width."""
+    ends = look.structure.joints[[0, -1]]
+    places, lengths = look.strip.to_picture(STRIP_WIDTH / 2, ends), look.strip.lengths_at(ends)
+    room = np.minimum(places, picture.shape[1::-1] - places) / lengths[:, None]
+    return bool((room > (HALF_WIDTH, CLEARANCE)).all())

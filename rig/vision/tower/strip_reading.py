@@ -16,6 +16,8 @@ from rig.vision.tower.strip import TALLEST, Strip
 from rig.vision.tower.structure import Structure, fit_slots, fit_structure
 
 MODEL = Path(__file__).with_name("reader.onnx")
+# Mirrored looks go to a network from another stage of training, which makes other mistakes.
+MIRROR_MODEL = Path(__file__).with_name("mirror.onnx")
 
 MOST_STRETCH = 1.6
 END_MARGIN = 2.5 * STRIP_PITCH  # Rows. A tower this near to its strip's end may continue past it.
@@ -38,9 +40,8 @@ class StripReading:
     def at(picture: Picture, strip: Strip, mirror_too: bool = False) -> "StripReading":
         """With `mirror_too`, the mean of two readings, whose errors are partly independent."""
         pixels = network_io.features(strip.cut(picture))
-        batch = np.stack([pixels, pixels[:, ::-1]] if mirror_too else [pixels])
-        rows, parts, _ = load_network(MODEL)(batch)
-        seen = (rows[0] + _unmirrored(rows[1])) / 2 if mirror_too else rows[0]
+        rows, parts, _ = load_network(MODEL)(pixels[None])
+        seen = (rows[0] + _read_mirrored(pixels)) / 2 if mirror_too else rows[0]
         return StripReading(strip, seen, parts[0].argmax(0), fit_structure(seen))
 
     def reread(self, picture: Picture, framings: Framings = OTHER_FRAMINGS) -> "StripReading":
@@ -48,8 +49,7 @@ class StripReading:
         seen = [self.rows]
         for mirrored, widening, drop in framings:
             pixels = network_io.features(self.strip.cut(picture, widening, drop))
-            rows = load_network(MODEL)((pixels[:, ::-1] if mirrored else pixels)[None])[0][0]
-            rows = _unmirrored(rows) if mirrored else rows
+            rows = _read_mirrored(pixels) if mirrored else load_network(MODEL)(pixels[None])[0][0]
             seen.append(np.pad(rows, ((0, drop // ROW_STRIDE), (0, 0)), "edge")[-len(rows) :])
         mean = np.average(seen, 0, [min(2, len(framings))] + [1] * len(framings))
         mean[:, Row.AXIS : Row.PITCH] = self.rows[:, Row.AXIS : Row.PITCH]
@@ -141,7 +141,9 @@ class StripReading:
         return int(np.count_nonzero(near & (self.parts == Part.HAND)))
 
 
-def _unmirrored(rows: Array) -> Array:
+def _read_mirrored(pixels: Array) -> Array:
+    """Read a strip's mirror image, and return its rows the right way round."""
+    rows = load_network(MIRROR_MODEL)(pixels[None, :, ::-1])[0][0]
     turned = rows.copy()
     turned[:, [Row.HEADING + 1, Row.AXIS]] *= -1
     turned[:, Row.LEFT_SLOTS :] = np.roll(rows[:, Row.LEFT_SLOTS :], 3, axis=1)

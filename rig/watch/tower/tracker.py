@@ -155,6 +155,11 @@ class TowerTracker:
             return []
         self._read_t = t
         reading = self._read(picture, self.region.box(picture, 0, changes.reference.shift))
+        if not self._counted and reading.storeys_sure and (reading.storeys or 0) > changes.storeys:
+            # What has gone is whatever hid part of the tower at first sight.
+            self._watch(picture, t, reading)
+            self._state_t = t
+            return []
         return self._judge_fall(changes, reading, picture, t)
 
     def _signs(self, changes: Changes, left: int, t: float) -> Signs:

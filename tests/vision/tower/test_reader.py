@@ -115,7 +115,6 @@ def test_a_pole_behind_the_tower_is_not_read_in_its_place():
     assert read_tower(SimTable(1).tower_camera.picture()).storeys == 10
 
 
-@pytest.mark.xfail(strict=True, reason="A shaded end with only the table behind it is missed.")
 def test_a_far_block_of_the_tables_own_colour_is_counted():
     table = SimTable(2)
     assert read_tower(table.tower_camera.picture(), table.tower_box).blocks == 21
@@ -156,6 +155,21 @@ def test_a_hand_on_the_tower_brings_doubt(height):
 @pytest.mark.parametrize("rows", [slice(400, None), slice(None, 500)], ids=["top", "base"])
 def test_a_tower_cut_off_by_the_pictures_edge_brings_doubt(rows):
     assert not read_tower(photo()[0][rows]).storeys_sure
+
+
+@pytest.mark.parametrize("edge", ["left", "right", "base"])
+def test_a_whole_tower_at_the_pictures_edge_is_sure(edge):
+    picture, pixels = photo()
+    x, y, width, height = cv2.boundingRect(pixels.astype(np.uint8))
+    crops = {"left": np.s_[:, x:], "right": np.s_[:, : x + width], "base": np.s_[: y + height + 12]}
+    reading = read_tower(np.ascontiguousarray(picture[crops[edge]]))
+    assert (reading.storeys, reading.storeys_sure) == (10, True)
+
+
+def test_a_tower_with_a_side_out_of_the_picture_brings_doubt():
+    picture, pixels = photo()
+    x = cv2.boundingRect(pixels.astype(np.uint8))[0]
+    assert not read_tower(np.ascontiguousarray(picture[:, x + 20 :])).sure
 
 
 @pytest.mark.parametrize(("shape", "level"), [((480, 640), 0), ((480, 640), 255), ((1, 1), 90)])
