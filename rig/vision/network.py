@@ -23,7 +23,7 @@ class Network:
         options.log_severity_level = ERRORS_ONLY
         options.enable_mem_pattern = False  # Inputs vary in size, so its plans only hold memory.
         self._session = onnxruntime.InferenceSession(
-            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+            path, options, providers=["CPUExecutionProvider"]
         )
         self._input = self._session.get_inputs()[0].name
 
