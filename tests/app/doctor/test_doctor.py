@@ -92,6 +92,7 @@ def test_it_passes_when_all_that_is_switched_on_works(doctor, tmp_path):
         (marks, "NETWORK"),
         (tower_finder, "MODEL"),
         (strip_reading, "MODEL"),
+        (strip_reading, "MIRROR_MODEL"),
     ],
 )
 def test_a_network_that_is_cut_short_is_a_fault(doctor, monkeypatch, tmp_path, module, name):
