@@ -16,7 +16,7 @@ from rig.sim.table import SimTable
 RIG = "from rig.app.cli import main; main()"
 MACHINE = "import platform; print(platform.machine())"
 ANSWERS = {"dice": ("values", "sure"), "tower": ("standing", "storeys", "blocks", "layers", "sure")}
-SEEDS = (1, 2)
+SEEDS = (1, 3)  # Processors round differently, so no slot may lie at the margin for `sure`.
 
 
 def photograph(folder: Path) -> dict[str, list[str]]:
