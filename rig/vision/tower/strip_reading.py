@@ -144,7 +144,6 @@ class StripReading:
 def _read_mirrored(pixels: Array) -> Array:
     """Read a strip's mirror image, and return its rows the right way round."""
     rows: Array = load_network(MIRROR_MODEL)(pixels[None, :, ::-1])[0][0]
-    turned = rows.copy()
-    turned[:, [Row.HEADING + 1, Row.AXIS]] *= -1
-    turned[:, Row.LEFT_SLOTS :] = np.roll(rows[:, Row.LEFT_SLOTS :], 3, axis=1)
-    return turned
+    rows[:, [Row.HEADING + 1, Row.AXIS]] *= -1
+    rows[:, Row.LEFT_SLOTS :] = np.roll(rows[:, Row.LEFT_SLOTS :], 3, axis=1)
+    return rows

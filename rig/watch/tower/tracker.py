@@ -141,7 +141,6 @@ class TowerTracker:
             return self._accept(picture, t)
         self._watch(picture, t, reading)
         self._enter(State.DISTURBED, t, "the first reading needs a second look")
-        self._state_t = t
         return []
 
     def _check_fall(self, changes: Changes, picture: Picture, t: float) -> list[TableEvent]:
@@ -158,7 +157,6 @@ class TowerTracker:
         if not self._counted and reading.storeys_sure and (reading.storeys or 0) > changes.storeys:
             # What has gone is whatever hid part of the tower at first sight.
             self._watch(picture, t, reading)
-            self._state_t = t
             return []
         return self._judge_fall(changes, reading, picture, t)
 
@@ -197,7 +195,6 @@ class TowerTracker:
             return collapse
         if reading.standing and not changes.storeys and t < calm_t:
             self._watch(picture, t, reading)
-            self._state_t = t
         elif why := self._in_the_way(changes, reading, t, steady_s):
             self._explain(t, f"not counted yet: {why}")
             if steady_s >= HELD_S:
@@ -295,8 +292,8 @@ class TowerTracker:
         return []
 
     def _watch(self, picture: Picture, t: float, reading: TowerReading) -> None:
-        """Take this picture as the one with which later ones are compared."""
-        region, self._peak, self._counted = self.region, -math.inf, False
+        """Take this picture as the one with which later ones are compared, and wait anew."""
+        region, self._peak, self._counted, self._state_t = self.region, -math.inf, False, t
         if changes := self._changes:
             region.follow(changes.reference.shift)
         region.site = reading.outline or region.site
