@@ -66,7 +66,7 @@ class TowerReading:
     # The rest is evidence, for weighing one reading against others.
     # Storeys x 3, bottom first and on into the air above: the log odds that each slot is filled.
     odds: Array | None = field(default=None, compare=False, repr=False)
-    # The picture's rows below, between and above the storeys, bottom first.
-    joints: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    # The same by x and y: where in the picture each slot shows its end.
+    ends: Array | None = field(default=None, compare=False, repr=False)
     clear: bool = field(default=False, compare=False)  # Whether the view lets `odds` be trusted.
     hands: bool = field(default=False, compare=False)  # At the tower, or anywhere if none stands.

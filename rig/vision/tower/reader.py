@@ -111,14 +111,13 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
     layers = tuple("".join(map(str, storey)) for storey in slots[::-1])
     clear = in_view and look.azimuths.min() >= CLEAR_CORNER and look.structure.crosswise
     sure = storeys_sure and clear and margins.min() >= SURE_SLOTS and weakest_joint(layers)[0] >= 0
-    joints = look.strip.to_picture(STRIP_WIDTH / 2, look.structure.joints[::-1])[:, 1]
     return replace(
         reading,
         blocks=int(slots.sum()),
         layers=layers,
         sure=bool(sure),
         odds=_slot_odds(look),
-        joints=tuple(joints.tolist()),
+        ends=look.ends,
         clear=bool(clear),
     )
 

@@ -13,7 +13,7 @@ from rig.vision.network import load_network
 from rig.vision.tower import network_io
 from rig.vision.tower.network_io import PART_STRIDE, ROW_STRIDE, STRIP_PITCH, STRIP_WIDTH, Part, Row
 from rig.vision.tower.strip import TALLEST, Strip
-from rig.vision.tower.structure import Structure, fit_slots, fit_structure
+from rig.vision.tower.structure import MOST_STOREYS, Structure, fit_slots, fit_structure
 
 MODEL = Path(__file__).with_name("reader.onnx")
 # Mirrored looks go to a network from another stage of training, which makes other mistakes.
@@ -23,6 +23,7 @@ MOST_STRETCH = 1.6
 END_MARGIN = 2.5 * STRIP_PITCH  # Rows. A tower this near to its strip's end may continue past it.
 MOST_SHIFT = 0.5  # The largest mean `Row.AXIS` at which a strip still fits its tower.
 MOST_RESIZE = 0.12  # The same for the logarithm of its scale.
+ALONG_FACE = np.array([[1 / 6], [1 / 2], [5 / 6]])  # The slots' middles, from the near corner.
 # Mirrored or not, how much wider, and how many rows lower.
 Framings: TypeAlias = tuple[tuple[bool, float, int], ...]
 MIRRORED = ((True, 1, 0),)
@@ -34,15 +35,16 @@ class StripReading:
     strip: Strip
     rows: Array
     parts: Array  # The likeliest `Part` in each cell of the strip.
+    faces: Array  # For each row of cells: the near corner's x, then the way along either face.
     structure: Structure
 
     @staticmethod
     def at(picture: Picture, strip: Strip, mirror_too: bool = False) -> "StripReading":
         """With `mirror_too`, the mean of two readings, whose errors are partly independent."""
         pixels = network_io.features(strip.cut(picture))
-        rows, parts, _ = load_network(MODEL)(pixels[None])
+        rows, parts, faces = load_network(MODEL)(pixels[None])
         seen = (rows[0] + _read_mirrored(pixels)) / 2 if mirror_too else rows[0]
-        return StripReading(strip, seen, parts[0].argmax(0), fit_structure(seen))
+        return StripReading(strip, seen, parts[0].argmax(0), faces[0], fit_structure(seen))
 
     def reread(self, picture: Picture, framings: Framings = OTHER_FRAMINGS) -> "StripReading":
         """Return the mean of this reading and others of the strip, framed a little differently."""
@@ -78,6 +80,23 @@ class StripReading:
         left = self._storeys[:, Row.LEFT_SLOTS : Row.RIGHT_SLOTS][:, ::-1]
         right = self._storeys[:, Row.RIGHT_SLOTS :]
         return fit_slots(np.where(self.headings.imag[:, None] < 0, left, right))
+
+    @property
+    def ends(self) -> Array:
+        """Where each slot's end is in the picture, from the base up and on into the air above."""
+        joints, count = self.structure.joints[::-1], self.structure.storeys
+        middles = (joints[:-1] + joints[1:] - 1) / 2
+        storeys = np.arange(MOST_STOREYS)
+        # A storey in the air would lie as the one two below it does.
+        like = np.where(storeys < count, storeys, count - 2 + (storeys - count) % 2)
+        faces = self.faces[(middles[like] // PART_STRIDE).astype(int)]
+        leftward = self.headings.imag[::-1][like, None, None] < 0
+        points = np.where(
+            leftward, faces[:, None, 1:3] * ALONG_FACE[::-1], faces[:, None, 3:] * ALONG_FACE
+        )
+        points[..., 0] += faces[:, :1] + (STRIP_WIDTH - 1) / 2
+        points[..., 1] += (middles[like] + (storeys - like) * np.diff(joints).mean())[:, None]
+        return self.strip.to_picture(*points.reshape(-1, 2).T).reshape(points.shape)
 
     @property
     def whole(self) -> bool:

@@ -269,7 +269,7 @@ class TowerTracker:
         shift = changes.reference.shift if changes else (0, 0)
         box = self.region.box(picture, framing, shift)
         reading = self._read(mean_of_still([*self._recent], self.region.site), box)
-        self.count = self.count.plus(reading, changes.storeys_changed(reading) if changes else None)
+        self.count = self.count.plus(reading, changes.slots_changed(reading) if changes else None)
         return reading
 
     def _accept(self, picture: Picture, t: float) -> list[TableEvent]:

@@ -7,6 +7,7 @@ import numpy as np
 from rig.devices.tilt import TiltLink
 from rig.sim.table import SimTable
 from rig.vision.readings import TowerReading
+from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import Collapse, Hands, TowerSeen
 from rig.watch.tower.reading.belief import Belief
 from rig.watch.tower.watcher import TowerWatcher
@@ -86,9 +87,20 @@ class WatchedTable:
         reading = TowerReading(True, storeys, len(stacked), layers, clear, clear, outline)
         if not layers:
             return replace(reading, hands=bool(moment.hand))
-        joints = tuple(np.linspace(outline[3], outline[1], len(layers) + 1))
-        odds = Belief.told(layers).odds * 0.8
-        return replace(reading, odds=odds, joints=joints, clear=clear, hands=bool(moment.hand))
+        odds, ends = Belief.told(layers).odds * 0.8, self._ends(stacked)
+        return replace(reading, odds=odds, ends=ends, clear=clear, hands=bool(moment.hand))
+
+    def _ends(self, stacked):
+        """Where the camera sees the end of each slot, from left to right."""
+        camera, lowest = self.stage.moment.setting.camera, min(stacked, key=lambda s: s.centre[2])
+        ends = []
+        for storey in range(MOST_STOREYS):
+            along, across = np.roll(lowest.turn.T[:2], storey, 0)
+            middle = along * 37.5 * np.sign(along @ camera.position)
+            middle[2] = (storey + 0.5) * STOREY_MM
+            points = camera.project(middle + np.outer([-25, 0, 25], across))
+            ends.append(points[np.argsort(points[:, 0])])
+        return np.array(ends) + self.table.tower_camera._aim[:2]
 
     def _counted(self, picture, box):
         self.reads += 1

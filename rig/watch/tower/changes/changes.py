@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from rig.picture import Array, Picture
 from rig.vision.readings import TowerReading
-from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.imaging.masks import Mask, find_arms, grown, opened
 from rig.watch.tower.changes.cutout import ALIKE, Cutout
 from rig.watch.tower.changes.reference import STOREY, WIDTH, Reference, area
@@ -23,7 +23,7 @@ OTHER_HUE = 0.1  # In log colour.
 CROWD = 0.5  # The share of the room that moves behind a tower when a crowd is there.
 ROOM_S = 2.0  # A hand on its way to the tower pauses for less than this.
 WRIST = 7  # In the view's pixels.
-SLANT = 3 * STOREY  # Seen from 25 degrees above, a storey's far corner is this much higher.
+SLOT_CHANGE = 0.08  # In simulated games, every slot that was filled or emptied lost more likeness.
 NEARBY = 0.6  # In tower widths. A hand this near may be at work.
 
 
@@ -119,19 +119,12 @@ class Changes:
         times = np.sort(times[times > -math.inf])
         return float(times[-FINGERTIP]) if len(times) >= FINGERTIP else -math.inf
 
-    def storeys_changed(self, reading: TowerReading) -> Array | None:
-        """Return whether each of a reading's storeys looks different, and each place above it."""
-        if not reading.joints:
+    def slots_changed(self, reading: TowerReading) -> Array | None:
+        """Return whether the end of each of a reading's slots looks different."""
+        if reading.ends is None:
             return None
-        count, rows = MOST_STOREYS, np.array([self.reference.row(y) for y in reading.joints])
-        rows = np.append(rows, rows[-1] + (rows[-1] - rows[-2]) * np.arange(1, count))
-        differing = (self._likeness < ALIKE) | self._view.differs(self.reference.view.detail)
-        above = np.cumsum(np.append(0, differing[:, self.reference.zone()[1]].sum(1)))
-        lowest, highest = (
-            np.interp(edge, np.arange(len(above)), above)
-            for edge in (rows[:count], rows[1 : count + 1] - SLANT)
-        )
-        return np.asarray(lowest - highest >= FINGERTIP)
+        points = self.reference.in_view(reading.ends).astype(np.float32)
+        return cv2.remap(1 - self._likeness, points, np.empty(0), cv2.INTER_LINEAR) > SLOT_CHANGE
 
     def debris_and_cover(self, t: float) -> tuple[float, float]:
         """Return how much lies new on the table, and what share of the lost storeys is hidden.

@@ -138,9 +138,10 @@ class Reference:
         near = edges[:2].round().clip(0, np.subtract(self._size, 1))
         return Box(*map(int, (*near, *np.ceil(edges[2:]).clip(near + 1, self._size))))
 
-    def row(self, y: float) -> float:
-        """Where a row of the newest picture lies in the view."""
-        return (y - self.window.y0 - self.shift[1]) * self._scale
+    def in_view(self, points: Array) -> Array:
+        """Where points of the newest picture lie in the view."""
+        back = np.linalg.inv(self.drift)[:2]
+        return np.asarray((points - self.window[:2]) * self._scale @ back[:, :2].T + back[:, 2])
 
     @property
     def shift(self) -> tuple[float, float]:

@@ -21,12 +21,13 @@ Layers: TypeAlias = tuple[str, ...]
 
 SURE = SURE_SLOTS  # The lead that the best explanation needs: the reader's own calibrated margin.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
+USUAL_SWING = 1.5  # How far the reader errs on a slot that it once saw clearly, and that has stayed.
 # Priors, in log odds. They are estimates from how the game is played, and are not fitted.
 PULLED = -3.0  # A given block is pulled: one of about twenty.
 PLACED = -1.5  # A given slot on top is filled: one of four or five.
 PUT_BACK = -5.0  # A gap lower down is filled.
-UNSEEN = -2.5  # A block moves, and its storey's pixels stay as they were.
-FIRST_MOVE = 2.5  # Hands that change a few storeys have usually moved one of their blocks,
+UNSEEN = -2.5  # A block moves, and the pixels at its end stay as they were.
+FIRST_MOVE = 2.5  # Hands that change the look of a few slots have usually moved one block,
 EACH_MOVE = -1.0  # and seldom several.
 FLOATING = -20.0  # A storey rests on nothing.
 MOST_WEIGHED = 6  # Every combination of this many doubtful moves is scored.
@@ -73,7 +74,7 @@ class Belief:
         return tuple(towers)
 
     def after(self, view: "Belief", changed: Array) -> "Belief":
-        """Return the belief after a view, given in which storeys the pixels have `changed`.
+        """Return the belief after a view, given at which slots the pixels have `changed`.
 
         An explanation is a set of moves: none, a pull, a placing, both, and so on.
         """
@@ -90,7 +91,7 @@ class Belief:
         filled = np.where(moved, self.odds <= 0, odds > 0)
         occupied = filled.max(2)
         scores = ((gains + EACH_MOVE) * moved).sum((1, 2))
-        scores += FIRST_MOVE * (moved & changed[:, None]).any((1, 2))
+        scores += FIRST_MOVE * (moved & changed).any((1, 2))
         scores += FLOATING * (occupied[:, 1:] > occupied[:, :-1]).sum(1)
         best = int(scores.argmax())
         # Each slot's lead: by how much the best beats every explanation that disagrees about it.
@@ -109,12 +110,14 @@ class Belief:
 
     def _gains(self, seen: Array, changed: Array) -> Array:
         """Return the log odds that each slot has changed, taken by itself."""
-        was, now = (1 / (1 + np.exp(-odds)) for odds in (self.odds, seen))
-        stayed = was * now + (1 - was) * (1 - now)
+        against = np.where(self.odds > 0, -seen, seen)
+        # Where the pixels changed too, a reading past its usual swing counts double.
+        against += changed * np.maximum(against - USUAL_SWING, 0)
+        # Otherwise either the reading is wrong, or the belief was.
+        evidence = -np.logaddexp(-against, -np.abs(self.odds))
         on_top = np.arange(MOST_STOREYS)[:, None] >= len(self.layers) - 1
-        joined = np.log((1 - was) * now / stayed) + np.where(on_top, PLACED, PUT_BACK)
-        left = np.log(was * (1 - now) / stayed) + PULLED
-        return np.asarray(np.where(self.odds > 0, left, joined) + UNSEEN * ~changed[:, None])
+        prior = np.where(self.odds > 0, PULLED, np.where(on_top, PLACED, PUT_BACK))
+        return np.asarray(evidence + prior + UNSEEN * ~changed)
 
 
 def _layers(filled: Array) -> Layers:

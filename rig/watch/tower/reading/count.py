@@ -21,7 +21,7 @@ class Count:
     before: Belief | None = None
     trusted_before: bool = False  # Whether a clear view stands behind `before`.
     readings: tuple[TowerReading, ...] = ()  # Of the tower as it is now.
-    changed: Array = field(default_factory=lambda: np.zeros(MOST_STOREYS, bool))  # By storey.
+    changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3), bool))
 
     def plus(self, reading: TowerReading, changed: Array | None) -> "Count":
         changed = self.changed if changed is None else changed | self.changed
@@ -51,7 +51,7 @@ class Count:
         unclear = [f"{s}/{slot} at {belief.odds[s, slot]:+.1f}" for s, slot in doubts]
         moves = [f"{m.storey}/{m.slot} {'in' if m.placed else 'out'}" for m in belief.moves or ()]
         return (
-            f"storeys with new pixels: {np.flatnonzero(self.changed).tolist()};"
+            f"storeys with new pixels: {np.flatnonzero(self.changed.any(1)).tolist()};"
             f" moved: {', '.join(moves) or ('unknown' if belief.moves is None else 'nothing')};"
             f" unclear: {', '.join(unclear) or 'nothing'}{'' if self._trusted else '; poor view'}"
         )
@@ -76,7 +76,7 @@ class Count:
             return fresh
         # With storeys gone or many slots changed it is another tower, and its history is no use.
         shorter = len(fresh.layers) < len(self.before.layers) - 1
-        flipped = (seen * self.before.odds < 0) & self.changed[:, None]
+        flipped = (seen * self.before.odds < 0) & self.changed
         if best.storeys_sure and ((shorter and flipped.any()) or flipped.sum() > MOST_WEIGHED):
             return fresh
         return self.before.after(fresh, self.changed)
