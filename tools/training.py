@@ -142,10 +142,14 @@ def resume(model: nn.Module, path: Path, run: Callable[[], object]) -> None:
     """Load the model's weights from its exported file. `run` puts one batch through it.
 
     The file has each batch normalisation folded into its convolution, so they are separated again
-    with that batch's statistics.
+    with that batch's statistics. Weights that were quantised are scaled back.
     """
     graph = onnx.load(path).graph
     stored = {one.name: torch.tensor(onnx.numpy_helper.to_array(one)) for one in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            whole, steps = (stored[name] for name in node.input[:2])
+            stored[node.output[0]] = whole * steps.reshape(-1, *[1] * (whole.dim() - 1))
     model.load_state_dict(stored, strict=False)
     folded = (node for node in graph.node if node.op_type == "Conv" and "::" in node.input[1])
 

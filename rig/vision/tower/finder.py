@@ -20,6 +20,7 @@ MOST_ENLARGEMENT = 1.2
 FAINTEST = 0.2  # The chance above which a cell counts as tower.
 FEWEST_CELLS = 3
 SCALE_SPREAD = 0.6  # Standard deviation, in log block size, of the Gaussian that weights a scale.
+PLAIN_TOWER = 1.5  # The weight of a candidate that shows about eight storeys clearly.
 SAME_TOWER = 0.4  # Candidates whose axes are nearer than this, in block lengths, are one tower.
 
 
@@ -41,8 +42,12 @@ def survey(picture: Picture, region: Box) -> Survey:
     covers = []
     for cells, centres, scale in _views(picture, region):
         chances = 1 / (1 + np.exp(-cells[: Cell.AXIS].clip(-20, 20)))
+        heaviest = max((candidate.weight for candidate in candidates), default=0)
         candidates += _candidates(cells, chances[Cell.TOWER], centres, scale)
         covers.append((chances > 0.5).mean((1, 2)))
+        # Each view costs four times the last, and past a tower's scale shows only smaller things.
+        if heaviest > PLAIN_TOWER and all(one.weight <= heaviest for one in candidates):
+            break
     distinct: list[TowerCandidate] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.weight):
         if not any(_same_tower(candidate.strip, other.strip) for other in distinct):
@@ -52,14 +57,14 @@ def survey(picture: Picture, region: Box) -> Survey:
 
 
 def _views(picture: Picture, region: Box) -> Iterator[tuple[Array, Array, float]]:
-    """The finder's cells, their centres in the picture, and the scale, from fine to coarse."""
-    view: Array = picture[region.y0 : region.y1, region.x0 : region.x1]
-    size = np.array(view.shape[1::-1])
+    """The finder's cells, their centres in the picture, and the scale, from coarse to fine."""
+    part = picture[region.y0 : region.y1, region.x0 : region.x1]
+    size = np.array(part.shape[1::-1])
     finest = min(float(np.sqrt(MOST_PIXELS / size.prod())), MOST_ENLARGEMENT)
     coarsest = min(COARSEST / size.min(), finest)
-    for doublings in range(int(np.log2(finest / coarsest)), -1, -1):
+    for doublings in range(int(np.log2(finest / coarsest)) + 1):
         scale = coarsest * 2**doublings
-        view = shrunk(view, scale * size[1] / view.shape[0])
+        view = shrunk(part, scale)
         below, right = (-side % PADDING for side in view.shape[:2])
         padded = cv2.copyMakeBorder(
             view, 0, below, 0, right, cv2.BORDER_CONSTANT, value=edge_colour(view)

@@ -65,7 +65,7 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
     look = max(readings, key=_tower_score)
     if look.structure.storeys > STUMP and look.well_placed:
         # One more pass settles a plain view. Any other is cut again to its fit.
-        both = look.reread(picture, MIRRORED)
+        both = look.reread(MIRRORED)
         if both.structure.storeys and both.well_placed and not _needs_reread(both):
             return both
     for _ in range(MOST_REFITS):
@@ -74,7 +74,7 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
         look = StripReading.at(picture, look.better_strip(), mirror_too=True)
         if look.structure.storeys and look.well_placed:
             break
-    return look.reread(picture) if _needs_reread(look) else look
+    return look.reread() if _needs_reread(look) else look
 
 
 def _needs_reread(look: StripReading) -> bool:

@@ -1,13 +1,17 @@
 """Cuts a tower out of a picture as an upright strip of standard width, free of taper."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from rig.picture import Array, Picture, halved
 from rig.vision.tower.network_io import PADDING, STRIP_LENGTH, STRIP_WIDTH
+
+Cut: TypeAlias = Callable[[float, int], Array]  # Takes how much wider, and how many rows lower.
 
 ABOVE = 64  # Rows kept above the axis. Seen from above, a top storey reaches far past its corner.
 BELOW = 44  # Rows kept below it.
@@ -67,7 +71,8 @@ class Strip:
         """How many of the picture's pixels a standard block spans at some rows of the strip."""
         return np.asarray(1 / (self._homography[2, 1] * rows + self._homography[2, 2]))
 
-    def cut(self, picture: Picture, widening: float = 1, drop: int = 0) -> Array:
+    def cutter(self, picture: Picture) -> Cut:
+        """Shrink the strip's part of the picture once, for any number of framings."""
         corners = self.to_picture(
             np.array([0, STRIP_WIDTH, 0, STRIP_WIDTH]), np.array([0, 0, self.height, self.height])
         )
@@ -82,15 +87,19 @@ class Strip:
             [0, down, (0.5 - y0) * down - 0.5],
             [0, 0, 1],
         ]
-        middle = (STRIP_WIDTH - 1) / 2
-        framing = [[1 / widening, 0, middle - middle / widening], [0, 1, -drop], [0, 0, 1]]
-        return cv2.warpPerspective(
-            part,
-            np.array(to_part) @ self._homography @ framing,
-            (STRIP_WIDTH, self.height),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderValue=edge_colour(part),
-        )
+        middle, padding = (STRIP_WIDTH - 1) / 2, edge_colour(part)
+
+        def cut(widening: float, drop: int) -> Array:
+            framing = [[1 / widening, 0, middle - middle / widening], [0, 1, -drop], [0, 0, 1]]
+            return cv2.warpPerspective(
+                part,
+                np.array(to_part) @ self._homography @ framing,
+                (STRIP_WIDTH, self.height),
+                flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+                borderValue=padding,
+            )
+
+        return cut
 
 
 def shrunk(picture: Array, scale: float) -> Array:

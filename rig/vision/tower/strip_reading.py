@@ -12,7 +12,7 @@ from rig.picture import Array, Picture
 from rig.vision.network import load_network
 from rig.vision.tower import network_io
 from rig.vision.tower.network_io import PART_STRIDE, ROW_STRIDE, STRIP_PITCH, STRIP_WIDTH, Part, Row
-from rig.vision.tower.strip import TALLEST, Strip
+from rig.vision.tower.strip import TALLEST, Cut, Strip
 from rig.vision.tower.structure import MOST_STOREYS, Structure, fit_slots, fit_structure
 
 MODEL = Path(__file__).with_name("reader.onnx")
@@ -33,6 +33,7 @@ OTHER_FRAMINGS = ((False, 1.12, 6), (True, 1.12, 10), (False, 0.96, 12), (True, 
 @dataclass(frozen=True, eq=False)
 class StripReading:
     strip: Strip
+    cut: Cut
     rows: Array
     parts: Array  # The likeliest `Part` in each cell of the strip.
     faces: Array  # For each row of cells: the near corner's x, then the way along either face.
@@ -41,16 +42,17 @@ class StripReading:
     @staticmethod
     def at(picture: Picture, strip: Strip, mirror_too: bool = False) -> "StripReading":
         """With `mirror_too`, the mean of two readings, whose errors are partly independent."""
-        pixels = network_io.features(strip.cut(picture))
+        cut = strip.cutter(picture)
+        pixels = network_io.features(cut(1, 0))
         rows, parts, faces = load_network(MODEL)(pixels[None])
         seen = (rows[0] + _read_mirrored(pixels)) / 2 if mirror_too else rows[0]
-        return StripReading(strip, seen, parts[0].argmax(0), faces[0], fit_structure(seen))
+        return StripReading(strip, cut, seen, parts[0].argmax(0), faces[0], fit_structure(seen))
 
-    def reread(self, picture: Picture, framings: Framings = OTHER_FRAMINGS) -> "StripReading":
+    def reread(self, framings: Framings = OTHER_FRAMINGS) -> "StripReading":
         """Return the mean of this reading and others of the strip, framed a little differently."""
         seen = [self.rows]
         for mirrored, widening, drop in framings:
-            pixels = network_io.features(self.strip.cut(picture, widening, drop))
+            pixels = network_io.features(self.cut(widening, drop))
             rows = _read_mirrored(pixels) if mirrored else load_network(MODEL)(pixels[None])[0][0]
             seen.append(np.pad(rows, ((0, drop // ROW_STRIDE), (0, 0)), "edge")[-len(rows) :])
         mean = np.average(seen, 0, [min(2, len(framings))] + [1] * len(framings))

@@ -15,6 +15,10 @@ from rig.vision.tower.network_io import LOG_GAIN, ROW_STRIDE, STRIP_PITCH, Row
 
 MOST_STOREYS = 40
 HEIGHTS = np.arange(5, 19)  # The possible heights of a storey, in a strip's pixels.
+# For each height, and each row above a joint: how far up the storey that row is, from 0 to 1.
+_UP = (np.arange(HEIGHTS[-1])[::-1] + 0.5) / HEIGHTS[:, None]
+WITHIN = (_UP < 1).astype(float)
+TURNS = WITHIN * np.exp(2j * np.pi * (_UP - 0.5))  # Multiplies the right `Row.PHASE` to 1.
 MOST_EVIDENCE = 7.0  # Limit on one row's logit.
 PHASE_WEIGHT = 5.0
 HEADING_WEIGHT = 2.0
@@ -108,13 +112,14 @@ def _storey_scores(rows: Array) -> Array:
     way = (heading * np.conj(line)).real / abs(line)
     agreeing = inside - PHASE_WEIGHT * np.abs(phase) - HEADING_WEIGHT * np.abs(way)
 
-    scores = np.full((2, len(HEIGHTS), len(pixels) + 1), -np.inf, np.float32)
-    for index, height in enumerate(HEIGHTS):
-        turn = np.exp(2j * np.pi * ((np.arange(height) + 0.5) / height - 0.5))
-        flat = np.ones(height)
-        total = np.correlate(agreeing, flat) + PHASE_WEIGHT * np.correlate(phase, turn).real
-        facing = HEADING_WEIGHT * np.correlate(way, flat) * np.array([[1], [-1]])
-        expected = np.correlate(pitch, flat) / height
-        strain = ((np.log(height) - expected) / PITCH_SPREAD) ** 2 / 2
-        scores[:, index, height:] = (total + facing) / np.exp(expected) - strain
-    return scores
+    def summed(signal: Array, weights: Array = WITHIN) -> Array:
+        above = sliding_window_view(np.pad(signal, (HEIGHTS[-1], 0)), HEIGHTS[-1])
+        return np.asarray(weights @ np.ascontiguousarray(above.T))
+
+    total = summed(agreeing) + PHASE_WEIGHT * summed(phase, TURNS).real
+    facing = HEADING_WEIGHT * summed(way)
+    expected = summed(pitch) / HEIGHTS[:, None]
+    strain = ((np.log(HEIGHTS)[:, None] - expected) / PITCH_SPREAD) ** 2 / 2
+    scores = np.array([total + facing, total - facing]) / np.exp(expected) - strain
+    fits = np.arange(len(pixels) + 1) >= HEIGHTS[:, None]
+    return np.where(fits, scores, -np.inf).astype(np.float32)
