@@ -42,7 +42,7 @@ SMALLEST_BLOCK = 28  # In pixels of length. Below it the seams between storeys b
 
 
 def read_tower(picture: Picture, box: Box | None = None) -> TowerReading:
-    """Read the tallest tower in `box`, which may be loose, or else in the whole picture."""
+    """Read the most prominent tower in `box`, which may be loose, or else in the whole picture."""
     region = region_of(picture, box)
     if region is None:
         return TowerReading(standing=None)

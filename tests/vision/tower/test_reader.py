@@ -25,8 +25,9 @@ from rig.sim.render import (
     tower,
 )
 from rig.sim.table import SimTable
+from rig.vision.network import load_network
 from rig.vision.readings import TowerReading
-from rig.vision.tower import read_tower
+from rig.vision.tower import finder, read_tower
 
 SPARSE = ("111", "101", "110", "011", "010", "111", "101", "110", "111", "100")
 BEECH = BlockLook()
@@ -109,6 +110,20 @@ def test_the_box_chooses_between_two_towers():
     both = np.hstack([photo()[0], photo(("111",) * 6)[0]])
     assert read_tower(both).storeys == 10
     assert read_tower(both, Box(400, 0, 700, 640)).storeys == 6
+
+
+def test_only_a_small_tower_is_sought_in_the_finest_view(monkeypatch):
+    widths, network = [], load_network(finder.MODEL)
+
+    def counted(batch):
+        widths.append(batch.shape[2])
+        return network(batch)
+
+    monkeypatch.setattr(finder, "load_network", lambda _: counted)
+    assert read_tower(photo()[0]).storeys == 10
+    assert max(widths) < SIZE[0]
+    assert read_tower(photo(scale=0.45)[0]).storeys == 10
+    assert max(widths) >= SIZE[0]
 
 
 def test_a_pole_behind_the_tower_is_not_read_in_its_place():

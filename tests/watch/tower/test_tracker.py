@@ -7,11 +7,17 @@ import cv2
 import numpy as np
 import pytest
 
+from rig.devices.interfaces import Frame
 from rig.vision.readings import TowerReading
 from rig.vision.tower import read_tower
 from rig.watch.events import Collapse, Move, TowerSeen
 from rig.watch.tower.changes.changes import Changes
 from tests.watch.tower.driver import WatchedTable, only, story
+from tools.watch.degradations import grainy
+
+
+def dim(picture, t):
+    return next(grainy([Frame(picture, t)])).picture
 
 
 def test_the_tower_is_told_at_first_sight_and_then_left_unread():
@@ -199,6 +205,29 @@ def test_a_pull_from_the_far_side_that_barely_shows_is_not_denied(monkeypatch):
     table.read = faint
     seen = only(TowerSeen, table.pull())[-1]
     assert table.table.truth.layers in (seen.layers, *seen.likely)
+
+
+def test_a_faint_pull_from_the_far_side_is_counted_in_a_dim_room():
+    """This block's end is as dark as the gap that it leaves."""
+    table = WatchedTable(1002, read=read_tower, blocks=54, storeys=18, lens=dim)
+    seen = only(TowerSeen, table.pull())[-1]
+    assert (seen.layers, seen.blocks) == (table.table.truth.layers, 53)
+
+
+def test_a_slot_is_not_doubted_because_a_block_was_placed_two_storeys_above_it():
+    table = built("111", "111", "111", "111", "111", "110")
+    table.read = with_odds(table, 3, (8, -2.5, 8))
+    (seen,) = only(TowerSeen, table.add(1, storeys=0))
+    assert (seen.sure, seen.moved) == (True, (Move(5, 2, placed=True),))
+
+
+@pytest.mark.parametrize("seed", [1, 3, 4])
+def test_the_reader_says_where_each_slot_shows_its_end_even_above_the_tower(seed):
+    table = WatchedTable(seed)
+    read = read_tower(table.table.tower_camera.picture(), table.table.tower_box)
+    _, top, _, foot = table.outline
+    misses = np.linalg.norm(read.ends - table.true_reading(None, None).ends, axis=2)
+    assert misses[: read.storeys + 2].max() < (foot - top) / read.storeys / 2
 
 
 def test_a_doubt_far_from_the_move_is_settled_by_the_tower_as_it_was():

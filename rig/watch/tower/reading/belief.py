@@ -21,7 +21,9 @@ Layers: TypeAlias = tuple[str, ...]
 
 SURE = SURE_SLOTS  # The lead that the best explanation needs: the reader's own calibrated margin.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
-USUAL_SWING = 1.5  # How far the reader errs on a slot that it once saw clearly, and that has stayed.
+USUAL_SWING = (
+    1.5  # How far the reader errs on a slot that it once saw clearly, and that has stayed.
+)
 # Priors, in log odds. They are estimates from how the game is played, and are not fitted.
 PULLED = -3.0  # A given block is pulled: one of about twenty.
 PLACED = -1.5  # A given slot on top is filled: one of four or five.
