@@ -242,7 +242,7 @@ def test_a_reader_that_loses_an_untouched_tower_invents_no_fall():
 
 @pytest.mark.parametrize("bare", [False, True], ids=["sleeve", "hand"])
 def test_an_arm_near_the_lens_is_no_fall_and_no_shorter_tower(bare):
-    table = WatchedTable(2, read=read_tower)
+    table = WatchedTable(3, read=read_tower)
     now = table.table.now
     table.lens = Sleeve(np.random.default_rng(1), table.outline, now, now + 4, bare).over
     assert story(table.wait(5))[:2] == ["hands", "away"]

@@ -23,7 +23,9 @@ OTHER_HUE = 0.1  # In log colour.
 CROWD = 0.5  # The share of the room that moves behind a tower when a crowd is there.
 ROOM_S = 2.0  # A hand on its way to the tower pauses for less than this.
 WRIST = 7  # In the view's pixels.
-SLOT_CHANGE = 0.08  # In simulated games, every slot that was filled or emptied lost more likeness.
+# The likeness at a slot's end. In simulated games a move left about the first at most, and most
+# untouched slots kept more than the second.
+SLOT_LIKENESS = 0.92, 0.98
 NEARBY = 0.6  # In tower widths. A hand this near may be at work.
 
 
@@ -120,11 +122,12 @@ class Changes:
         return float(times[-FINGERTIP]) if len(times) >= FINGERTIP else -math.inf
 
     def slots_changed(self, reading: TowerReading) -> Array | None:
-        """Return whether the end of each of a reading's slots looks different."""
+        """Return how surely the end of each of a reading's slots looks different, from 0 to 1."""
         if reading.ends is None:
             return None
         points = self.reference.in_view(reading.ends).astype(np.float32)
-        return cv2.remap(1 - self._likeness, points, np.empty(0), cv2.INTER_LINEAR) > SLOT_CHANGE
+        change = cv2.remap(1 - self._likeness, points, np.empty(0), cv2.INTER_LINEAR)
+        return np.asarray(np.interp(1 - change, SLOT_LIKENESS, (1, 0)))
 
     def debris_and_cover(self, t: float) -> tuple[float, float]:
         """Return how much lies new on the table, and what share of the lost storeys is hidden.

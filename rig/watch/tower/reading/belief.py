@@ -21,9 +21,7 @@ Layers: TypeAlias = tuple[str, ...]
 
 SURE = SURE_SLOTS  # The lead that the best explanation needs: the reader's own calibrated margin.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
-USUAL_SWING = (
-    1.5  # How far the reader errs on a slot that it once saw clearly, and that has stayed.
-)
+USUAL_SWING = 1.5  # How far the reader errs on a block that it saw clearly before.
 # Priors, in log odds. They are estimates from how the game is played, and are not fitted.
 PULLED = -3.0  # A given block is pulled: one of about twenty.
 PLACED = -1.5  # A given slot on top is filled: one of four or five.
@@ -76,7 +74,7 @@ class Belief:
         return tuple(towers)
 
     def after(self, view: "Belief", changed: Array) -> "Belief":
-        """Return the belief after a view, given at which slots the pixels have `changed`.
+        """Return the belief after a view, given how surely each slot's pixels have `changed`.
 
         An explanation is a set of moves: none, a pull, a placing, both, and so on.
         """
@@ -93,7 +91,7 @@ class Belief:
         filled = np.where(moved, self.odds <= 0, odds > 0)
         occupied = filled.max(2)
         scores = ((gains + EACH_MOVE) * moved).sum((1, 2))
-        scores += FIRST_MOVE * (moved & changed).any((1, 2))
+        scores += FIRST_MOVE * (moved * changed).max((1, 2))
         scores += FLOATING * (occupied[:, 1:] > occupied[:, :-1]).sum(1)
         best = int(scores.argmax())
         # Each slot's lead: by how much the best beats every explanation that disagrees about it.
@@ -119,7 +117,7 @@ class Belief:
         evidence = -np.logaddexp(-against, -np.abs(self.odds))
         on_top = np.arange(MOST_STOREYS)[:, None] >= len(self.layers) - 1
         prior = np.where(self.odds > 0, PULLED, np.where(on_top, PLACED, PUT_BACK))
-        return np.asarray(evidence + prior + UNSEEN * ~changed)
+        return np.asarray(evidence + prior + UNSEEN * (1 - changed))
 
 
 def _layers(filled: Array) -> Layers:

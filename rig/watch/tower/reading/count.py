@@ -21,10 +21,10 @@ class Count:
     before: Belief | None = None
     trusted_before: bool = False  # Whether a clear view stands behind `before`.
     readings: tuple[TowerReading, ...] = ()  # Of the tower as it is now.
-    changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3), bool))
+    changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3)))  # From 0 to 1.
 
     def plus(self, reading: TowerReading, changed: Array | None) -> "Count":
-        changed = self.changed if changed is None else changed | self.changed
+        changed = self.changed if changed is None else np.maximum(changed, self.changed)
         return replace(self, readings=(*self.readings, reading), changed=changed)
 
     def cleared(self) -> "Count":
@@ -51,7 +51,7 @@ class Count:
         unclear = [f"{s}/{slot} at {belief.odds[s, slot]:+.1f}" for s, slot in doubts]
         moves = [f"{m.storey}/{m.slot} {'in' if m.placed else 'out'}" for m in belief.moves or ()]
         return (
-            f"storeys with new pixels: {np.flatnonzero(self.changed.any(1)).tolist()};"
+            f"storeys with new pixels: {np.flatnonzero(self._new.any(1)).tolist()};"
             f" moved: {', '.join(moves) or ('unknown' if belief.moves is None else 'nothing')};"
             f" unclear: {', '.join(unclear) or 'nothing'}{'' if self._trusted else '; poor view'}"
         )
@@ -76,14 +76,18 @@ class Count:
             return fresh
         # With storeys gone or many slots changed it is another tower, and its history is no use.
         shorter = len(fresh.layers) < len(self.before.layers) - 1
-        flipped = (seen * self.before.odds < 0) & self.changed
+        flipped = (seen * self.before.odds < 0) & self._new
         if best.storeys_sure and ((shorter and flipped.any()) or flipped.sum() > MOST_WEIGHED):
             return fresh
         return self.before.after(fresh, self.changed)
 
+    @property
+    def _new(self) -> Array:
+        return self.changed == 1
+
     @cached_property
     def _trusted(self) -> bool:
-        return self.reading.clear or (self.trusted_before and not self.changed.any())
+        return self.reading.clear or (self.trusted_before and not self._new.any())
 
     @property
     def sure(self) -> bool:
