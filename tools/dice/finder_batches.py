@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rig.picture import Array
-from rig.vision.dice.finder import CELL, TYPICAL_WIDTH, WIDTHS
+from rig.vision.dice.finder import CELL, TYPICAL_WIDTH, WIDTHS, log_levels
 from tools.dice import scenes
 from tools.dice.camera_faults import capture, recolouring
 from tools.dice.networks import DiceFinder
@@ -30,7 +30,7 @@ CELLS = (np.arange(PATCH // CELL) + 0.5) * CELL
 
 def finder_losses(model: DiceFinder, pool: Pool, rng: Generator) -> dict[str, Tensor]:
     pictures, targets = zip(*(_group(pool, rng) for _ in range(GROUPS)), strict=True)
-    maps = model(torch.from_numpy(np.concatenate(pictures)).float())
+    maps = model(torch.from_numpy(np.concatenate(pictures)))
     heat, counts, place = torch.from_numpy(np.concatenate(targets)).split([1, 1, 3], 1)
     odds = maps[:, :1]
     # Quality focal loss: cells that are already right, nearly all of them, count for little.
@@ -60,7 +60,7 @@ def _group(pool: Pool, rng: Generator) -> tuple[Array, Array]:
         targets.append(_targets(scene["dice"], aim(linear, middle, PATCH), zoom))
     strip = cv2.transform(np.vstack(views), recolouring(rng))
     strip = capture(rng, strip, PATCH / drawn, softest=0.7 * drawn / PATCH)
-    return strip.reshape(GROUP, PATCH, PATCH, 3), np.array(targets)
+    return log_levels(strip).reshape(GROUP, PATCH, PATCH, 3), np.array(targets)
 
 
 def _targets(dice: Array, matrix: Array, zoom: float) -> Array:

@@ -116,10 +116,10 @@ def _rim(rng: Generator, corner: float) -> Array:
 
 
 def paint(rng: Generator) -> Bgr:
-    return _colour(any_colour(rng) * 255)
+    return as_colour(any_colour(rng) * 255)
 
 
-def _colour(levels: Array) -> Bgr:
+def as_colour(levels: Array) -> Bgr:
     blue, green, red = np.clip(levels, 4, 250).tolist()
     return blue, green, red
 
@@ -128,19 +128,19 @@ def _body_and_pips(rng: Generator) -> tuple[Bgr, Bgr]:
     white, black = np.full(3, rng.uniform(215, 250)), np.full(3, rng.uniform(8, 45))
     if rng.random() < 0.25:
         ivory = white * (1 - rng.uniform(0, 1) ** 2 * np.array([0.3, 0.08, 0]))
-        return _colour(ivory), _colour(black)
+        return as_colour(ivory), as_colour(black)
     while rng.random() < DARK_SHARE:
         body, deep = any_colour(rng) * rng.uniform(30, 190), np.array([30, 25, 150])
         pips = deep[rng.permutation(3) if rng.random() < 0.3 else ...] * rng.uniform(0.7, 1.2)
         if np.abs(pips - body).max() > LEAST_PIP_CONTRAST:
-            return _colour(body), _colour(pips)
+            return as_colour(body), as_colour(pips)
     while True:
         body = black + rng.normal(0, 5, 3) if rng.random() < 0.1 else any_colour(rng) * 255
         gold, red = np.array([70, 170, 215]) * rng.uniform(0.75, 1.1), np.array([35, 30, 170])
         choices = (white, white, white, white, black, black, gold, gold, red, any_colour(rng) * 255)
         pips = choices[rng.integers(len(choices))]
         if np.abs(pips - body).max() > LEAST_PIP_CONTRAST:
-            return _colour(body), _colour(pips)
+            return as_colour(body), as_colour(pips)
 
 
 def any_die(rng: Generator, inks: Inks) -> FancyLook:
@@ -183,7 +183,7 @@ def _casino(rng: Generator, look: FancyLook, inks: Inks) -> FancyLook:
 def role_playing_die(rng: Generator) -> FancyLook:
     """Such dice have sharper corners than pipped ones, and are more often speckled or marbled."""
     look = _unadorned(rng)
-    second = _colour(np.multiply(look.body, rng.uniform(0.5, 1.5)) + rng.normal(10, 30, 3))
+    second = as_colour(np.multiply(look.body, rng.uniform(0.5, 1.5)) + rng.normal(10, 30, 3))
     finish = rng.choice(["speckles", "swirl", ""], p=[0.15, 0.2, 0.65])
     return replace(
         look,
@@ -218,8 +218,8 @@ def pipped_die(rng: Generator) -> FancyLook:
     spread = rng.uniform(0.18, 0.3 - 0.06 * corner)
     radius = 0.065 + rng.random() ** 0.7 * (min(0.135, spread * 0.53) - 0.065)
     asian = min(body) > 150 and rng.random() < 0.3
-    red = _colour(np.array([35, 30, 200]) + rng.normal(0, 15, 3))
-    tone = _colour(np.multiply(body, rng.uniform(0.4, 1.5)) + rng.normal(0, 18, 3))
+    red = as_colour(np.array([35, 30, 200]) + rng.normal(0, 15, 3))
+    tone = as_colour(np.multiply(body, rng.uniform(0.4, 1.5)) + rng.normal(0, 18, 3))
     other = paint(rng)
     if rng.random() < 0.5 or np.abs(np.subtract(other, pips)).max() < LEAST_PIP_CONTRAST:
         other = tone
@@ -227,7 +227,7 @@ def pipped_die(rng: Generator) -> FancyLook:
     return FancyLook(
         size=16 if rng.random() < 0.6 else rng.uniform(13, 18),
         body=body,
-        pips=_colour(np.array([130, 50, 25])) if asian and rng.random() < 0.5 else pips,
+        pips=as_colour(np.array([130, 50, 25])) if asian and rng.random() < 0.5 else pips,
         pip_radius=radius,
         pip_spread=spread,
         six_spread=(rng.uniform(0.62, 1.05), rng.uniform(max(0.85, 2.1 * radius / spread), 1.15)),
@@ -258,7 +258,7 @@ def pipped_die(rng: Generator) -> FancyLook:
 def any_material(rng: Generator) -> Array:
     """A texture for something that is not a die."""
     size = (DETAIL, DETAIL)
-    timber = _colour(np.array([120, 170, 215]) * rng.uniform(0.3, 1.1))
+    timber = as_colour(np.array([120, 170, 215]) * rng.uniform(0.3, 1.1))
     materials = (
         lambda: textures.wood(rng, size, timber),
         lambda: textures.felt(rng, size, paint(rng)),

@@ -1,12 +1,10 @@
-"""The three networks. All take batches of pictures as OpenCV holds them, in levels of 0 to 255."""
+"""The three networks. All take batches of pictures as OpenCV holds them, the finder as logarithms."""
 
 import torch
 from torch import Tensor, nn
 
 from rig.vision.dice.marks import OTHER_SHAPE, SIGNATURE
 from tools.training import conv
-
-BLACK_LEVEL = 12  # added before taking logarithms, so that noise in the dark is not blown up
 
 LEAST_CONTRAST = 0.04
 MOST_SYMBOLS = 1000
@@ -49,8 +47,7 @@ class DiceFinder(nn.Module):
         nn.init.constant_(self.layers[-2].bias[:4], -4)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        levels = torch.log(pixels + BLACK_LEVEL) - 4.5
-        return self.layers(levels.permute(0, 3, 1, 2)).float()
+        return self.layers(pixels.permute(0, 3, 1, 2)).float()
 
 
 class FaceReader(nn.Module):

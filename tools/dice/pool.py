@@ -1,6 +1,7 @@
 """Rendered scenes and surfaces cached on disk, and random training views of them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -9,7 +10,9 @@ from numpy.random import Generator
 
 from rig.picture import Array
 from tools.dice import surfaces
+from tools.dice.awkward import awkward_die
 from tools.dice.inks import Inks
+from tools.dice.looks import FancyLook, any_die
 from tools.dice.scenes import ANY_WAY_UP, SCENE, TABLE_WHITE, render_scenes
 from tools.dice.surfaces import log_uniform
 from tools.photographs import load_photographs
@@ -28,12 +31,12 @@ HANDHELD_ROLL = 12  # standard deviation of a hand-held camera's roll, degrees
 class Pool:
     """Loads scenes and surfaces from a folder, first rendering any that are missing."""
 
-    def __init__(self, folder: Path, seed: int, shards: int) -> None:
+    def __init__(self, folder: Path, seed: int, shards: int, awkward_shards: int) -> None:
         self.inks = Inks(folder / "fonts")
 
-        def make_scenes(number: int) -> Array:
+        def make_scenes(number: int, look: Callable[[Generator], FancyLook]) -> Array:
             scenes = np.zeros(SHARD, SCENE)
-            render_scenes(np.random.default_rng([seed, 1, number]), scenes, self.inks)
+            render_scenes(np.random.default_rng([seed, 1, number]), scenes, look)
             return scenes
 
         def make_surfaces() -> Array:
@@ -41,8 +44,12 @@ class Pool:
             return np.array([surfaces.make_surface(rng, pictures) for _ in range(SURFACES)])
 
         self.shards = [
-            cached(folder / f"scenes-{seed}-{number}.npy", lambda n=number: make_scenes(n))
-            for number in range(shards)
+            cached(folder / f"{name}-{seed}-{number}.npy", partial(make_scenes, number, look))
+            for name, look, count in (
+                ("scenes", partial(any_die, inks=self.inks), shards),
+                ("awkward", awkward_die, awkward_shards),
+            )
+            for number in range(count)
         ]
         self.surfaces = cached(folder / f"surfaces-{seed}.npy", make_surfaces)
 

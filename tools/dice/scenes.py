@@ -4,7 +4,7 @@ A scene is kept as two layers, the solids and the light that falls on the table 
 one costly render can be composited cheaply onto any number of surfaces.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
@@ -16,8 +16,7 @@ from rig.sim import render as sim
 from rig.sim.render.dice import PIPS
 from rig.sim.render.ground import draw_ground
 from rig.sim.render.skin import MIRRORED, NORMALS, TILE_AXES
-from tools.dice.inks import Inks
-from tools.dice.looks import UPRIGHT_SHRINK, FancyLook, any_die, any_material, paint
+from tools.dice.looks import UPRIGHT_SHRINK, FancyLook, any_material, paint
 from tools.dice.surfaces import log_uniform
 
 SIZE = 160  # side, pixels
@@ -62,12 +61,12 @@ SCENE = np.dtype(
 FACE_GRID = np.stack(np.meshgrid(*[np.linspace(-0.33, 0.33, 5)] * 2), -1).reshape(-1, 2)
 
 
-def render_scenes(rng: Generator, scenes: Array, inks: Inks) -> None:
+def render_scenes(rng: Generator, scenes: Array, look: Callable[[Generator], FancyLook]) -> None:
     """Fill an array of `SCENE`."""
-    looks = [any_die(rng, inks) for _ in range(60)]
+    looks = [look(rng) for _ in range(60)]
     for index in range(len(scenes)):
         # Making a look costs as much as rendering it, so each is reused for a few scenes.
-        looks[index % len(looks)] = any_die(rng, inks)
+        looks[index % len(looks)] = look(rng)
         slant = [rng.uniform(0, 20), rng.uniform(15, 40), rng.uniform(36, 64)][
             rng.choice(3, p=[0.45, 0.29, 0.26])
         ]
@@ -189,7 +188,8 @@ def _lighting(rng: Generator, slant: float) -> tuple[list[sim.Light], tuple[floa
         azimuth, elevation = rng.uniform(0, 360), rng.uniform(22, 88)
         if rng.random() < 0.12:
             # Place the light where the top faces reflect it into the camera.
-            azimuth, elevation = 90 + rng.normal(0, 8), min(90 - slant + rng.normal(0, 8), 89)
+            azimuth = 90 + rng.normal(0, 8)
+            elevation = float(np.clip(90 - slant + rng.normal(0, 8), 5, 89))
         power = share * (1 - ambient) * rng.uniform(0.7, 1.3) / np.sin(np.radians(elevation)) ** 0.7
         blue, green, red = power * (1 + rng.normal(0, 0.12) * np.array([-1, 0, 1]))
         softness = log_uniform(rng, 0.02, 0.4)

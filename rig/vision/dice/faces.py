@@ -119,8 +119,6 @@ def read_faces(
 
 def _chances(odds: Tensor, counts: Sequence[int | None], place: Candidate) -> Tensor:
     """Combine the network's output, the pips' layout and the finder's odds into chances."""
-    # A network that knows only pips lacks the last classes.
-    odds = np.pad(odds, ((0, 0), (0, NOT_D6 + 1 - odds.shape[1])), constant_values=-np.inf)
     for look, count in zip(odds, counts, strict=True):
         values = np.exp(look[1:] - look[1:].max())
         if count:

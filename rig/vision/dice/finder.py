@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from rig.picture import Picture
+from rig.picture import Array, Picture
 from rig.vision.network import Tensor, load_network
 
 NETWORK = Path(__file__).with_name("finder.onnx")
@@ -16,6 +16,8 @@ STRIDE = 8  # The network's input is padded to a multiple of this many pixels.
 TYPICAL_WIDTH = 18  # Pixels. The network gives a width as the logarithm of its ratio to this.
 WIDTHS = (10, 32)  # Die widths that the network knows, in pixels. Larger dice need a halved copy.
 LEAST_ODDS = -1.1  # Log odds of one in four. The second stage rejects false finds but adds none.
+# The 12 keeps noise in the dark from being blown up. A table is quicker than the network's own log.
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12) - 4.5
 
 
 class Candidate(NamedTuple):
@@ -31,11 +33,16 @@ def find_places(picture: Picture, scale: float) -> list[Candidate]:
     padded = cv2.copyMakeBorder(
         picture, 0, -height % STRIDE, 0, -width % STRIDE, cv2.BORDER_REPLICATE
     )
-    (maps,) = load_network(NETWORK)(padded[None].astype(np.float32))
+    (maps,) = load_network(NETWORK)(log_levels(padded)[None])
     return [
         Candidate((x + 0.5) / scale - 0.5, (y + 0.5) / scale - 0.5, size / scale, odds)
         for x, y, size, odds in peaks(maps[0])
     ]
+
+
+def log_levels(picture: Array) -> Tensor:
+    """Return the network's input."""
+    return np.asarray(cv2.LUT(picture, _LOGARITHM), np.float32)
 
 
 def peaks(maps: Tensor) -> Iterator[Candidate]:

@@ -21,7 +21,7 @@ SYMBOL = 13
 OTHER_SHAPE = 14
 SIGNATURE = 24  # How many numbers describe a symbol.
 # None is mirrored, since a mirrored 2 is much like a 5.
-POSES = np.array([pose_axes(0, False, 1), pose_axes(100, False, 1.1), pose_axes(215, False, 1)])
+POSES = np.array([pose_axes(60 * n, False, 1.1 if n % 2 else 1) for n in range(6)])
 # The powers to which each network's chances are raised before they are multiplied.
 FACE_WEIGHT = 0.9
 MARK_WEIGHT = 0.35
