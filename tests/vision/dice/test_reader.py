@@ -10,9 +10,11 @@ from rig.sim.table import SimTable
 from rig.vision.dice import read_dice
 from rig.vision.dice.pips import count_pips
 from tests.vision.dice.pictures import IVORY, camera, photo, thrown
+from tools.dice.awkward import GlaringLook
 
 ALL = [1, 2, 3, 4, 5, 6]
 WHITE, RED = (240, 240, 240), (30, 25, 200)
+GREY = np.full((8, 8, 3), 190, np.uint8)
 LOOKS = {
     "ivory": IVORY,
     "black": sim.DieLook(body=(25, 25, 25), pips=WHITE),
@@ -38,6 +40,23 @@ def test_top_faces_of_every_make(look, slant):
     if (look, slant) == ("casino", 5) and not reading.sure:
         pytest.xfail("The five that shows through a clear die's two brings needless doubt.")
     assert reading.sure
+
+
+def test_pips_that_huddle_in_the_middle_of_a_small_face():
+    look = sim.DieLook(
+        pips=(130, 50, 25), pip_spread=0.135, pip_radius=0.085, six_spread=(0.9, 1.5)
+    )
+    assert read_dice(photo(thrown(ALL, look), camera(width=22), GREY)).values == ALL
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_red_pips_on_small_dark_dice_under_a_strip_light_are_mostly_sure_and_never_wrongly(seed):
+    look = GlaringLook(
+        body=(55, 55, 55), blend=(150, 90, 30), pips=(45, 40, 130), corner=0.6, detail=48, seed=seed
+    )
+    dice = read_dice(photo(thrown(ALL, look), camera(width=22), GREY)).dice
+    sure = [die.value for die in dice if die.sure]
+    assert len(sure) == len(set(sure)) >= 5
 
 
 @pytest.mark.parametrize("kind", ["gingham", "dots", "stripes"])
