@@ -1,4 +1,4 @@
-"""The three networks. All take batches of pictures as OpenCV holds them, the finder as logarithms."""
+"""The three networks. The finder takes logarithms, and the others take levels of 0 to 255."""
 
 import torch
 from torch import Tensor, nn

@@ -25,7 +25,7 @@ BATCHES = 12  # that show the range of each layer's values
 FIRST_KEPT = "/cues/cues.0/Conv"  # the first of the last layers
 
 
-class Samples(CalibrationDataReader):  # type: ignore[misc]
+class Samples(CalibrationDataReader):
     def __init__(self, batches: Iterable[Array]) -> None:
         self._feeds = ({"pixels": batch} for batch in batches)
 

@@ -83,7 +83,7 @@ class Count:
 
     @property
     def _new(self) -> Array:
-        return self.changed == 1
+        return np.equal(self.changed, 1)
 
     @cached_property
     def _trusted(self) -> bool:
