@@ -50,5 +50,6 @@ def test_annotating_rings_each_die_on_a_copy(throw, tmp_path, monkeypatch):
     drawn = cv2.imread(line["annotated"])
     for die in line["dice"]:
         ring = round(die["y"]) + round(0.72 * die["width"])
-        assert drawn[ring, round(die["x"]), 1] > 160
+        # The JSON is rounded already, so rounding it again can be a row out.
+        assert drawn[ring - 1 : ring + 2, round(die["x"]), 1].max() > 160
     assert throw.read_bytes() == original
