@@ -5,11 +5,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rig.vision.tower.network_io import PART_STRIDE, PARTS, ROW_CHANNELS, STRIP_WIDTH, Cell
+from rig.vision.tower.strip_reading import ALONG_FACE
 from tools.training import conv
 
 BANDS = 6  # horizontal bands into which each row's features are pooled
 # Along a face from its near corner: the middle of each slot, and just past the far corner.
-PROBES = torch.tensor([1 / 6, 1 / 2, 5 / 6, 1.05])
+PROBES = torch.tensor([*ALONG_FACE.ravel().tolist(), 1.05])
 # Typical near corner x, then (x, y) offsets to the left and right corners, pixels.
 USUAL_FACES = torch.tensor([0.0, -36, -10, 36, -10])
 FACE_SPREAD = 12  # strip pixels per unit of the network's output

@@ -6,7 +6,6 @@ The last layers stay in floating point, because rounding there doubles the error
 """
 
 from collections.abc import Iterable
-from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -38,6 +37,7 @@ def quantise(path: Path, samples: Samples) -> None:
     nodes = onnx.load(path).graph.node
     if any(node.op_type == "QuantizeLinear" for node in nodes):
         return
+    names = [node.name for node in nodes]
     quantize_static(
         path,
         path,
@@ -45,7 +45,7 @@ def quantise(path: Path, samples: Samples) -> None:
         activation_type=QuantType.QUInt8,
         per_channel=True,
         reduce_range=True,  # With all eight bits, sums overflow on some processors.
-        nodes_to_quantize=[*takewhile(FIRST_KEPT.__ne__, (node.name for node in nodes))],
+        nodes_to_quantize=names[: names.index(FIRST_KEPT)],
     )
 
 

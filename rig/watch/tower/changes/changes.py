@@ -126,8 +126,9 @@ class Changes:
         if reading.ends is None:
             return None
         points = self.reference.in_view(reading.ends).astype(np.float32)
-        change = cv2.remap(1 - self._likeness, points, np.empty(0), cv2.INTER_LINEAR)
-        return np.asarray(np.interp(1 - change, SLOT_LIKENESS, (1, 0)))
+        # A slot outside the view counts as unchanged.
+        likeness = cv2.remap(self._likeness, points, np.empty(0), cv2.INTER_LINEAR, borderValue=[1])
+        return np.asarray(np.interp(likeness, SLOT_LIKENESS, (1, 0)))
 
     def debris_and_cover(self, t: float) -> tuple[float, float]:
         """Return how much lies new on the table, and what share of the lost storeys is hidden.
