@@ -72,14 +72,20 @@ class BlockCount:
         if layers is None or not (unbroken or reading.sure or moves):
             self._doubt(reading)
             return None
-        if reading.sure and base and not unbroken:
-            changes = difference(base, layers)
-            moves = tuple(m for m in changes if (m.storey, m.slot) not in state.unclear)
         unclear = {
             (m.storey, m.slot) for other in reading.likely for m in difference(layers, other)
         }
+        # A doubtful move that the GM has not passed over is still to be counted.
+        asking = state.doubt and (state.doubt.question or state.doubt.asks_at is not None)
+        followed = unbroken or reading.sure or asking
+        if base and followed and not unbroken:
+            changes = difference(base, layers)
+            moves = tuple(m for m in changes if (m.storey, m.slot) not in state.unclear)
+            if any((m.storey, m.slot) in unclear for m in moves):
+                self._doubt(reading)
+                return None
         self._memory.update(layers=layers, unclear=tuple(sorted(unclear)), doubt=None)
-        if base and (unbroken or reading.sure):
+        if base and followed:
             return Recount(moves, _undone(layers, moves), shape_of(base))
         return Recount(moves, _undone(layers, moves), None) if moves else None
 
