@@ -19,6 +19,10 @@ class Box(NamedTuple):
     x1: int
     y1: int
 
+    def is_outside(self, width: int, height: int) -> bool:
+        """Return whether none of it lies in a picture of that size."""
+        return self.x0 >= width or self.y0 >= height or self.x1 <= 0 or self.y1 <= 0
+
 
 def halved(picture: Array) -> Array:
     """Return the picture at half size: OpenCV's only fast way to shrink without aliasing."""

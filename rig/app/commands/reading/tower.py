@@ -28,7 +28,7 @@ def command(
 
     def read(loaded: LoadedPicture) -> PictureReport:
         picture, reduction, (width, height) = loaded
-        if box and (box.x0 >= width or box.y0 >= height or box.x1 <= 0 or box.y1 <= 0):
+        if box and box.is_outside(width, height):
             raise UnreadableFile(f"the box lies outside the picture, which is {width} x {height}")
         reading = read_tower(picture, box and Box(*(edge // reduction for edge in box)))
         stability = assess(reading.layers) if reading.layers else None

@@ -126,7 +126,7 @@ def _frames(file: str, part: str, box: Box | None) -> Iterator[Frame]:
     explain_stills(file, part)
     for frame in video_frames(file):
         height, width = frame.picture.shape[:2]
-        if box and (box.x0 >= width or box.y0 >= height or box.x1 <= 0 or box.y1 <= 0):
+        if box and box.is_outside(width, height):
             raise UnreadableFile(f"the box lies outside its {width} x {height} pictures")
         yield frame
 
@@ -167,7 +167,8 @@ def _describe(event: TableEvent) -> tuple[str, dict[str, object], str] | None:
             fields["likely"] = event.likely
             return "tower", fields, _tower_words(event)
         case Collapse():
-            words = "collapse" if event.sure else "collapse? (felt, but not seen)"
+            doubt = "storeys are gone" if event.picture else "felt, but not seen"
+            words = "collapse" if event.sure else f"collapse? ({doubt})"
             return "collapse", {"sure": event.sure}, words
         case Hands():
             words = "hands at the tower" if event.present else "hands away"

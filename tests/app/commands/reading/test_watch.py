@@ -13,6 +13,7 @@ from rig.devices.recordings import video_frames
 from rig.devices.tilt import TiltLink
 from rig.sim.table import SimTable
 from rig.vision.readings import SURE_INK
+from rig.watch.events import Collapse
 
 FPS = 10
 
@@ -69,6 +70,12 @@ def test_a_bad_file_is_named_and_the_others_are_still_read(recorded, tmp_path):
     assert result.exit_code == 1
     assert "notes.mp4: not a video" in result.stderr
     assert "collapse? (felt, but not seen)" in result.stdout
+
+
+def test_a_fall_that_only_the_camera_suspects_is_not_said_to_be_felt(recorded, monkeypatch):
+    suspected = Collapse(3, sure=False, picture=b"a stump")
+    monkeypatch.setattr("rig.app.commands.reading.watch.play", lambda *_: [suspected])
+    assert "collapse? (storeys are gone)" in watch("--tower", recorded[0] / "tower.avi").stdout
 
 
 def test_a_box_outside_the_pictures_is_refused(recorded):
