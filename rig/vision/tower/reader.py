@@ -26,7 +26,7 @@ WRECKAGE = 0.012  # The share of the region that loose blocks cover after a fall
 WRECKAGE_CELLS = 40  # The same, in cells of a strip.
 TIDY = 0.1  # With less than this share of that wreckage, a low stack is a small tower, not a stump.
 # Block lengths from the picture's edges, within which a tower may be cut off.
-CLEARANCE = 0.06  # For its top and base. Nearer than this, cropped renders are often miscounted.
+CLEARANCE = 0.03  # For its top and base. Nearer than this, cropped renders are often miscounted.
 HALF_WIDTH = 0.65  # For its axis. Seen from a corner, a tower reaches 0.71 each way.
 FACE_ON = 10.0  # Degrees from square on, under which the blocks cannot be counted.
 CLEAR_CORNER = 16.0  # Degrees from square on, over which the count can be sure.
@@ -181,4 +181,6 @@ def _in_frame(look: StripReading, picture: Picture) -> bool:
     ends = look.structure.joints[[0, -1]]
     places, lengths = look.strip.to_picture(STRIP_WIDTH / 2, ends), look.strip.lengths_at(ends)
     room = np.minimum(places, picture.shape[1::-1] - places) / lengths[:, None]
-    return bool((room > (HALF_WIDTH, CLEARANCE)).all())
+    # Seen from above, the top reaches higher than its near corner, and may hold one more block.
+    top_shows = look.outline[1] > CLEARANCE * look.strip.top_length
+    return top_shows and bool((room > (HALF_WIDTH, CLEARANCE)).all())

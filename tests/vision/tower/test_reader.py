@@ -174,6 +174,13 @@ def test_a_tower_cut_off_by_the_pictures_edge_brings_doubt(rows):
     assert not read_tower(photo()[0][rows]).storeys_sure
 
 
+def test_a_top_whose_far_side_is_out_of_the_picture_brings_doubt():
+    picture, pixels = photo((*SPARSE[:-1], "111"), elevation=35)
+    top = cv2.boundingRect(pixels.astype(np.uint8))[1]
+    assert read_tower(picture[top - 20 :]).storeys_sure
+    assert not read_tower(picture[top + 20 :]).storeys_sure
+
+
 @pytest.mark.parametrize("edge", ["left", "right", "base"])
 def test_a_whole_tower_at_the_pictures_edge_is_sure(edge):
     picture, pixels = photo()
