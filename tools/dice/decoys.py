@@ -1,6 +1,7 @@
 """Negative examples for the face reader: crops with no top face, with hard-negative mining."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from rig.picture import Array
-from rig.vision.dice.faces import SPAN
+from rig.vision.dice.faces import NETWORK, SPAN
 from rig.vision.dice.finder import find_places
+from rig.vision.network import load_network
 from tools.dice import scenes
 from tools.dice.pool import Pool, aim, any_pose
 from tools.dice.surfaces import log_uniform
@@ -19,31 +21,43 @@ OFF_SIZE = 1.9  # nor does a crop that is this many times too large or too small
 
 HARD_SHARE = 0.3  # share of decoys drawn from those that fooled the reader before
 HARD_KEPT = 3000  # how many of those are kept
+HARD_BELOW = 0.7  # a decoy given a lower probability of "no die" has fooled it
+FOUND_KEPT = 6000
 
 
 class Decoy(NamedTuple):
     source: Array  # a scene or a bare surface
     middle: Array
     width: float
+    hard: bool = False
 
 
 class Decoys:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._hard: deque[Decoy] = deque(maxlen=HARD_KEPT)
-        self._found = [
-            decoy for surface in pool.surfaces for decoy in _finder_false_positives(surface)
-        ]
+        self._found: deque[Decoy] = deque(maxlen=FOUND_KEPT)
+        for surface in pool.surfaces:
+            self.search(surface)
+
+    def search(self, surface: Array) -> None:
+        """Keep the places on a bare surface that the finder takes for dice."""
+        self._found += _finder_false_positives(surface)
 
     def draw(self, rng: Generator) -> Decoy:
         if rng.random() < HARD_SHARE * min(len(self._hard) / 300, 1):
             return self._hard[rng.integers(len(self._hard))]
-        if rng.random() < 0.5:
+        if self._found and rng.random() < 0.5:
             return self._found[rng.integers(len(self._found))]
         return _near_miss(self._pool, rng)
 
-    def add_hard(self, decoy: Decoy) -> None:
-        self._hard.append(decoy)
+    def keep_hard(self, decoys: Sequence[Decoy], crops: Array) -> None:
+        """Keep those whose crops fool the face reader that is in the package."""
+        odds = load_network(NETWORK)(crops.astype(np.float32))[0]
+        empty = 1 / np.exp(odds - odds[:, :1]).sum(1)
+        for decoy, chance in zip(decoys, empty, strict=True):
+            if chance < HARD_BELOW and not decoy.hard:
+                self._hard.append(decoy._replace(hard=True))
 
     def view(self, rng: Generator, decoy: Decoy, size: int) -> Array:
         zoom = size / SPAN / decoy.width

@@ -1,5 +1,7 @@
 """Batches and losses for the face reader."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 import torch
@@ -18,10 +20,9 @@ from tools.dice.scenes import CLEAR, OTHER, PIPPED, UNSEEN
 from tools.dice.surfaces import log_uniform
 
 DRAWN = 64  # side of a crop before camera effects, pixels
-GROUPS = 16  # per batch
+GROUPS = 16  # per delivery
 GROUP = 4  # crops that share one set of camera effects
 NO_DIE_SHARE = 0.3  # share of crops that are decoys
-HARD_BELOW = 0.7  # a decoy given a lower probability of "no die" is kept as a hard negative
 FAINTEST_PIPS = 9  # least pip contrast that counts as legible, grey levels
 LIKELIHOOD_FLOOR = 0.06  # added to a die's likelihood, which caps the loss for an unreadable one
 
@@ -40,16 +41,19 @@ TARGET = np.dtype(
         ("pips", "f4", (PIP_MAP, PIP_MAP)),
     ]
 )
+FIELDS = TARGET.names or ()
 
 
-def face_losses(model: FaceReader, pool: Pool, decoys: Decoys, rng: Generator) -> dict[str, Tensor]:
-    crops, targets, shown = _batch(pool, decoys, rng)
-    outputs = model(torch.from_numpy(crops).float())
-    seen_as_empty = outputs[0].detach().softmax(1)[:, 0].numpy()
-    for index, decoy in shown.items():
-        if seen_as_empty[index] < HARD_BELOW:
-            decoys.add_hard(decoy)
-    return _losses(outputs, targets, torch.from_numpy(_pips_visible(crops, targets)))
+def face_deliveries(pool: Pool, rng: Generator) -> Iterator[list[Array]]:
+    """Yield crops, whether their pips are visible, and each field of `TARGET`."""
+    decoys = Decoys(pool)
+    while True:
+        pool.grow()
+        decoys.search(pool.surfaces[-1])
+        crops, targets, shown = _batch(pool, decoys, rng)
+        if shown:
+            decoys.keep_hard([*shown.values()], crops[[*shown]])
+        yield [crops, _pips_visible(crops, targets), *(targets[name].copy() for name in FIELDS)]
 
 
 def _batch(pool: Pool, decoys: Decoys, rng: Generator) -> tuple[Array, Array, dict[int, Decoy]]:
@@ -100,9 +104,10 @@ def _top_face(pool: Pool, rng: Generator, target: Array) -> Array:
     return pool.view(rng, scene, aim(linear * DRAWN / SPAN, middle, DRAWN), DRAWN)
 
 
-def _losses(outputs: tuple[Tensor, ...], targets: Array, visible: Tensor) -> dict[str, Tensor]:
-    values, unsound, place, lean, colour, pips = outputs
-    want = {name: torch.from_numpy(targets[name].copy()) for name in TARGET.names or ()}
+def face_losses(model: FaceReader, batch: list[Tensor]) -> dict[str, Tensor]:
+    crops, visible, *targets = batch
+    values, unsound, place, lean, colour, pips = model(crops)
+    want = dict(zip(FIELDS, targets, strict=True))
     is_die = (want["value"] > 0).float()
     bce = functional.binary_cross_entropy_with_logits
     # A half-hidden die must be detected, but its value counts for less.

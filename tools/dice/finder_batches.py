@@ -1,5 +1,7 @@
 """Batches and losses for the finder."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 import torch
@@ -14,9 +16,10 @@ from tools.dice.camera_faults import capture, recolouring
 from tools.dice.networks import DiceFinder
 from tools.dice.pool import Pool, aim, any_pose
 from tools.dice.surfaces import log_uniform
+from tools.samples import DEVICE
 
 PATCH = 80  # side, pixels
-GROUPS = 8  # per batch
+GROUPS = 8  # per delivery
 GROUP = 4  # patches that share one set of camera effects, which saves most of their cost
 
 SCENE_DIE_WIDTH = 30  # typical, pixels
@@ -26,18 +29,25 @@ TOO_CLOSE_SHARE = 0.08
 TOO_WIDE = 48  # pixels; a wider die is not a target, because it is found in a smaller copy
 
 CELLS = (np.arange(PATCH // CELL) + 0.5) * CELL
+PLACE_WEIGHTS = torch.tensor([0.5, 0.5, 2], device=DEVICE)[:, None, None]  # of x, y and width
 
 
-def finder_losses(model: DiceFinder, pool: Pool, rng: Generator) -> dict[str, Tensor]:
-    pictures, targets = zip(*(_group(pool, rng) for _ in range(GROUPS)), strict=True)
-    maps = model(torch.from_numpy(np.concatenate(pictures)))
-    heat, counts, place = torch.from_numpy(np.concatenate(targets)).split([1, 1, 3], 1)
+def finder_deliveries(pool: Pool, rng: Generator) -> Iterator[list[Array]]:
+    while True:
+        pool.grow()
+        groups = [_group(pool, rng) for _ in range(GROUPS)]
+        yield [np.concatenate(column) for column in zip(*groups, strict=True)]
+
+
+def finder_losses(model: DiceFinder, batch: list[Tensor]) -> dict[str, Tensor]:
+    pictures, targets = batch
+    maps, (heat, counts, place) = model(pictures), targets.split([1, 1, 3], 1)
     odds = maps[:, :1]
     # Quality focal loss: cells that are already right, nearly all of them, count for little.
     cross_entropy = functional.binary_cross_entropy_with_logits(odds, heat, reduction="none")
     focal = cross_entropy * (odds.sigmoid() - heat).square() * counts
     near = heat * (heat > 0.2)
-    error = (maps[:, 1:] - place).abs() * torch.tensor([0.5, 0.5, 2])[:, None, None]
+    error = (maps[:, 1:] - place).abs() * PLACE_WEIGHTS
     return {
         "heat": focal.sum() / len(maps),
         "place": (error * near).sum() / near.sum().clamp(min=1),

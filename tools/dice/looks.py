@@ -53,7 +53,8 @@ class FancyLook(DieLook):
                 _ring(rng, albedo, self.pips if rng.random() < 0.6 else paint(rng))
             if self.branded and value == 1:
                 name = "".join(rng.choice(list("ABCDEGHKLMNRSTUVY"), 6))
-                cv2.putText(albedo, name, (5, 13), 0, 0.33, paint(rng), 1)
+                letters = np.zeros(albedo.shape[:2], np.uint8)
+                albedo[cv2.putText(letters, name, (5, 13), 0, 0.33, (255,), 1) > 127] = paint(rng)
             if self.lettering is not None and value in (1, 2, 4, 6):
                 amount = np.where(face.bump == 0, self.lettering / np.float32(255), 0)[..., None]
                 albedo += (np.array(self.pips, np.float32) - albedo) * amount

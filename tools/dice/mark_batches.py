@@ -1,8 +1,10 @@
 """Batches and losses for the mark reader."""
 
+from collections import deque
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
-import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
@@ -13,39 +15,56 @@ from rig.vision.dice.marks import CROP, NUMERAL_ONE, OTHER_SHAPE, SPAN, SYMBOL
 from tools.dice import scenes
 from tools.dice.camera_faults import capture, recolouring
 from tools.dice.decoys import Decoys
+from tools.dice.inks import Inks
 from tools.dice.networks import MarkReader
 from tools.dice.pool import Pool, aim, rotation_2d
 from tools.dice.surfaces import log_uniform
-from tools.dice.tiles import tile_view
+from tools.dice.tiles import make_tiles, tile_view
 
 DRAWN = 48  # side of a crop before camera effects, pixels
-GROUPS = 10  # per batch
+GROUPS = 10  # per delivery
+NEW_DICE = 2  # whose six faces become tiles, per delivery
+KEPT_TILES = 72000
 GROUP = 8  # crops that share one set of camera effects
 # Tiles, decoys, and each kind of die in the scenes.
 SOURCES = {"tile": 0.5, "decoy": 0.07, "pips": 0.14, "numeral": 0.15, "symbol": 0.02, "other": 0.12}
 SHARPNESS = 14  # turns a signature's likeness to each known symbol into log odds
 
 
-class MarkBatches:
-    def __init__(self, pool: Pool, tiles: Array) -> None:
-        self._pool, self._tiles, self._decoys = pool, tiles, Decoys(pool)
-        self._dice: dict[str, list[tuple[Array, Array]]] = {kind: [] for kind in scenes.KINDS}
-        for scene in (scene for shard in pool.shards for scene in shard):
-            dice = scene["dice"]
-            clear = (dice["value"] > 0) & (dice["hidden"] < scenes.CLEAR) & (dice["cocked"] < 1)
-            for die in dice[clear]:
-                self._dice[scenes.KINDS[die["kind"]]].append((scene, die))
+def mark_losses(model: MarkReader, batch: list[Tensor]) -> dict[str, Tensor]:
+    crops, labels = batch
+    (odds, signatures), (marks, symbols) = model(crops), labels.T
+    likeness = (signatures @ functional.normalize(model.known_symbols).T).float()
+    naming = functional.cross_entropy(likeness * SHARPNESS, symbols, ignore_index=-1)
+    return {
+        "mark": functional.cross_entropy(odds, marks, label_smoothing=0.004),
+        "signature": 0.12 * naming.nan_to_num(),
+    }
 
-    def losses(self, model: MarkReader, rng: Generator) -> dict[str, Tensor]:
-        crops, labels = zip(*(self._group(rng) for _ in range(GROUPS)), strict=True)
-        odds, signatures = model(torch.from_numpy(np.concatenate(crops)).float())
-        marks, symbols = torch.from_numpy(np.concatenate(labels)).T
-        likeness = (signatures @ functional.normalize(model.known_symbols).T).float()
-        naming = functional.cross_entropy(likeness * SHARPNESS, symbols, ignore_index=-1)
-        return {
-            "mark": functional.cross_entropy(odds, marks, label_smoothing=0.004),
-            "signature": 0.12 * naming.nan_to_num(),
-        }
+
+class MarkBatches:
+    def __init__(self, pool: Pool, inks: Inks) -> None:
+        self._pool, self._inks, self._decoys = pool, inks, Decoys(pool)
+        self._tiles = deque[Array](maxlen=KEPT_TILES)
+
+    def deliveries(self, rng: Generator) -> Iterator[list[Array]]:
+        while True:
+            self._pool.grow()
+            self._decoys.search(self._pool.surfaces[-1])
+            self._tiles.extend(make_tiles(rng, self._inks, NEW_DICE))
+            groups = [self._group(rng) for _ in range(GROUPS)]
+            yield [np.concatenate(column) for column in zip(*groups, strict=True)]
+
+    def _clear_die(self, rng: Generator, kind: str) -> tuple[Array, Array]:
+        """A flat die of that kind with its top in view, and its scene."""
+        while True:
+            scene = self._pool.scene(rng)
+            dice = scene["dice"][scene["dice"]["kind"] == scenes.KINDS.index(kind)]
+            dice = dice[
+                (dice["value"] > 0) & (dice["hidden"] < scenes.CLEAR) & (dice["cocked"] < 1)
+            ]
+            if len(dice):
+                return dice[rng.integers(len(dice))], scene
 
     def _group(self, rng: Generator) -> tuple[Array, Array]:
         sources = rng.choice(list(SOURCES), GROUP, p=list(SOURCES.values()))
@@ -63,11 +82,11 @@ class MarkBatches:
             return wide[margin:-margin, margin:-margin], 0, -1
         linear = rotation_2d(rng.uniform(0, 360)) * np.exp(rng.normal(0.03, 0.1)) * DRAWN / SPAN
         if source == "tile":
-            surface = self._pool.surfaces[rng.integers(len(self._pool.surfaces))]
+            surface = self._pool.surface(rng)
             tile = self._tiles[rng.integers(len(self._tiles))]
             view = tile_view(rng, tile["picture"], surface, linear, DRAWN)
-            return view, tile["mark"], tile["symbol"]
-        scene, die = self._dice[source][rng.integers(len(self._dice[source]))]
+            return view, int(tile["mark"]), int(tile["symbol"])
+        die, scene = self._clear_die(rng, source)
         middle = rng.normal(die["centre"], 0.045 * die["width"])
         if source == "other":
             # The face reader may have taken one facet for the top of a smaller cube.

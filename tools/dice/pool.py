@@ -1,8 +1,8 @@
-"""Rendered scenes and surfaces cached on disk, and random training views of them."""
+"""Rendered scenes and surfaces, and random training views of them."""
 
-from collections.abc import Callable
+from collections import deque
 from functools import partial
-from pathlib import Path
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -12,13 +12,14 @@ from rig.picture import Array
 from tools.dice import surfaces
 from tools.dice.awkward import awkward_die
 from tools.dice.inks import Inks
-from tools.dice.looks import FancyLook, any_die
-from tools.dice.scenes import ANY_WAY_UP, SCENE, TABLE_WHITE, render_scenes
+from tools.dice.looks import any_die
+from tools.dice.scenes import ANY_WAY_UP, TABLE_WHITE, endless_scenes
 from tools.dice.surfaces import log_uniform
-from tools.photographs import load_photographs
+from tools.photographs import Photographs
 
-SHARD = 2000  # scenes per file
-SURFACES = 6000
+FIRST_SCENES = 150
+KEPT_SCENES = 15000  # by each worker, at 0.15 MB each
+KEPT_SURFACES = 6000  # likewise, at 0.2 MB each
 # The share of views whose surface is tinted to match a die, which hides its edges.
 CAMOUFLAGED = 0.17
 
@@ -29,40 +30,35 @@ HANDHELD_ROLL = 12  # standard deviation of a hand-held camera's roll, degrees
 
 
 class Pool:
-    """Loads scenes and surfaces from a folder, first rendering any that are missing."""
+    """The latest scenes and surfaces. With no `inks` every die has pips, and most are awkward."""
 
-    def __init__(self, folder: Path, seed: int, shards: int, awkward_shards: int) -> None:
-        self.inks = Inks(folder / "fonts")
+    def __init__(self, rng: Generator, photographs: Photographs, inks: Inks | None) -> None:
+        awkward = endless_scenes(rng, awkward_die)
+        mixed = endless_scenes(rng, partial(any_die, inks=inks)) if inks else awkward
+        self._new_scenes = cycle([awkward, mixed])
+        self._new_surface = partial(surfaces.make_surface, rng, photographs)
+        self._scenes = deque[Array](maxlen=KEPT_SCENES)
+        self.surfaces = deque[Array](maxlen=KEPT_SURFACES)
+        for _ in range(FIRST_SCENES):
+            self.grow()
 
-        def make_scenes(number: int, look: Callable[[Generator], FancyLook]) -> Array:
-            scenes = np.zeros(SHARD, SCENE)
-            render_scenes(np.random.default_rng([seed, 1, number]), scenes, look)
-            return scenes
-
-        def make_surfaces() -> Array:
-            rng, pictures = np.random.default_rng([seed, 2]), load_photographs(folder / "photos")
-            return np.array([surfaces.make_surface(rng, pictures) for _ in range(SURFACES)])
-
-        self.shards = [
-            cached(folder / f"{name}-{seed}-{number}.npy", partial(make_scenes, number, look))
-            for name, look, count in (
-                ("scenes", partial(any_die, inks=self.inks), shards),
-                ("awkward", awkward_die, awkward_shards),
-            )
-            for number in range(count)
-        ]
-        self.surfaces = cached(folder / f"surfaces-{seed}.npy", make_surfaces)
+    def grow(self) -> None:
+        """Add a scene and a surface."""
+        self._scenes.append(next(next(self._new_scenes)))
+        self.surfaces.append(self._new_surface())
 
     def scene(self, rng: Generator) -> Array:
-        scene: Array = self.shards[rng.integers(len(self.shards))][rng.integers(SHARD)]
-        return scene
+        return self._scenes[rng.integers(len(self._scenes))]
+
+    def surface(self, rng: Generator) -> Array:
+        return self.surfaces[rng.integers(len(self.surfaces))]
 
     def view(self, rng: Generator, scene: Array, matrix: Array, size: int) -> Array:
         """Return the scene warped by an affine map, on a random surface."""
         zoom = log_uniform(rng, 0.65, 2.2)
         middle = rng.uniform(40, surfaces.SIZE - 40, 2)
         placing = aim(rotation_2d(rng.uniform(0, 360)) * zoom, middle, size)
-        surface = self.surfaces[rng.integers(SURFACES)]
+        surface = self.surface(rng)
         table = cv2.warpAffine(surface, placing, (size, size), borderMode=cv2.BORDER_REFLECT)
         if rng.random() < CAMOUFLAGED and scene["dice"]["value"][0]:
             flat = np.full_like(table, scene["dice"]["colour"][0] * rng.uniform(0.8, 1))
@@ -73,7 +69,7 @@ class Pool:
         )
         picture = cv2.add(solids, cv2.multiply(light, table, scale=1 / TABLE_WHITE))
         if rng.random() < OVERLAID:
-            room = self.surfaces[rng.integers(SURFACES)]
+            room = self.surface(rng)
             room = cv2.warpAffine(room, placing, (size, size), borderMode=cv2.BORDER_REFLECT)
             share = rng.uniform(0.04, 0.2)
             return cv2.addWeighted(picture, 1, room, share, -share * float(room.mean()))
@@ -89,15 +85,6 @@ def _dotted(rng: Generator, table: Array) -> Array:
         for x, y in (grid @ rotation_2d(rng.uniform(0, 90)) * pitch + len(table) / 2).astype(int):
             cv2.circle(table, (int(x), int(y)), radius, ink, -1, cv2.LINE_AA)
     return table
-
-
-def cached(path: Path, make: Callable[..., Array]) -> Array:
-    if not path.exists():
-        print(f"making {path.name}", flush=True)
-        unfinished = path.with_suffix(".part.npy")
-        np.save(unfinished, make())
-        unfinished.rename(path)
-    return np.asarray(np.load(path, mmap_mode="r"))
 
 
 def rotation_2d(degrees: float) -> Array:

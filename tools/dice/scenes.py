@@ -4,7 +4,8 @@ A scene is kept as two layers, the solids and the light that falls on the table 
 one costly render can be composited cheaply onto any number of surfaces.
 """
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -61,10 +62,10 @@ SCENE = np.dtype(
 FACE_GRID = np.stack(np.meshgrid(*[np.linspace(-0.33, 0.33, 5)] * 2), -1).reshape(-1, 2)
 
 
-def render_scenes(rng: Generator, scenes: Array, look: Callable[[Generator], FancyLook]) -> None:
-    """Fill an array of `SCENE`."""
+def endless_scenes(rng: Generator, look: Callable[[Generator], FancyLook]) -> Iterator[Array]:
+    """Yield records of type `SCENE`."""
     looks = [look(rng) for _ in range(60)]
-    for index in range(len(scenes)):
+    for index in itertools.count():
         # Making a look costs as much as rendering it, so each is reused for a few scenes.
         looks[index % len(looks)] = look(rng)
         slant = [rng.uniform(0, 20), rng.uniform(15, 40), rng.uniform(36, 64)][
@@ -85,7 +86,7 @@ def render_scenes(rng: Generator, scenes: Array, look: Callable[[Generator], Fan
         reach = (
             np.array([1, 1 / np.cos(np.radians(slant))]) * 0.37 * SIZE / camera.scale_at((0, 0, 10))
         )
-        scenes[index] = draw(rng, camera, chosen, reach, slant)
+        yield np.array([draw(rng, camera, chosen, reach, slant)], SCENE)[0]
 
 
 def draw(

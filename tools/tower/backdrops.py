@@ -106,12 +106,23 @@ def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Pictu
         saturation=rng.uniform(0, 1.7) if rng.random() < 0.3 else 1,
         uneven=rng.uniform(0.1, 0.5) if rng.random() < 0.35 else 0,
         blur=rng.uniform(0.3, softest) if rng.random() < 0.22 else 0,
+        motion=rng.uniform(1.5, 3) if rng.random() < 0.04 else 0,
         noise=log_uniform(rng, 0.8, 4.5) if rng.random() < (0.85 if dim else 0.3) else 0,
-        grain=rng.uniform(1, 2),
+        grain=log_uniform(rng, 1, 3),
         sharpen=rng.uniform(0.2, 1.2) if rng.random() < 0.5 else 0,
-        jpeg=int(rng.integers(60, 96)) if rng.random() < 0.22 else None,
+        jpeg=int(rng.integers(50, 96)) if rng.random() < 0.3 else None,
     )
-    return photograph(picture, effects, rng)
+    return photograph(_partly_shaded(rng, picture) if rng.random() < 0.1 else picture, effects, rng)
+
+
+def _partly_shaded(rng: Generator, picture: Array) -> Array:
+    """Lay the shadow of a player or a window frame across the picture."""
+    size = (picture.shape[1] // 4, picture.shape[0] // 4)
+    centre, sides = rng.uniform(0, size).tolist(), (log_uniform(rng, 3, 40), 200)
+    band = cv2.boxPoints((centre, sides, rng.uniform(0, 180))).astype(np.int32)
+    light = cv2.fillConvexPoly(np.ones(size[::-1], np.float32), band, (rng.uniform(0.45, 0.85),))
+    light = cv2.resize(cv2.GaussianBlur(light, (0, 0), rng.uniform(0.6, 3)), picture.shape[1::-1])
+    return cv2.multiply(picture, cv2.merge([light] * 3), dtype=cv2.CV_8U)
 
 
 def _over(cutout: Array, backdrop: Array, recolouring: Array) -> Picture:

@@ -1,74 +1,57 @@
-"""Training batches for the tower's networks, drawn by a second process while the first trains."""
+"""Deliveries of samples for the tower's networks, cut from the latest renders."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import count
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numpy.random import Generator
-from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
 
 from rig.picture import Array
+from tools.photographs import Photographs
 from tools.tower.backdrops import Backdrops
 from tools.tower.crops import strip_sample, view_sample
-from tools.tower.examples import Example
+from tools.tower.examples import Example, endless_examples
 
-STRIPS = 22  # per batch for the reader
-VIEWS = 32  # per batch for the finder
-# Pixels; they vary so that the reader cannot rely on the distance to a crop's edge.
-STRIP_HEIGHTS = (112, 112, 128, 160)
+Draw: TypeAlias = Callable[[Generator, Sequence[Example], Backdrops], list[Array]]
+
+STRIP_HEIGHT = 176  # pixels
+DELIVERY = 48  # samples, for each new render
+FIRST_RENDERS = 16
+KEPT_RENDERS = 4000  # by each worker, at about 0.4 MB each
 
 
-def strip_batch(rng: Generator, pool: list[Example], backdrops: Backdrops) -> list[Array]:
-    sample = partial(strip_sample, rng, backdrops=backdrops, height=int(rng.choice(STRIP_HEIGHTS)))
+def deliveries(draw: Draw, photographs: Photographs, rng: Generator) -> Iterator[list[Array]]:
+    backdrops, pool = Backdrops(rng, photographs), deque[Example](maxlen=KEPT_RENDERS)
+    for example in endless_examples(rng):
+        pool.append(example)
+        if len(pool) >= FIRST_RENDERS:
+            pixels, *targets = draw(rng, pool, backdrops)
+            yield [pixels.astype(np.float16), *targets]
+
+
+def strips(rng: Generator, pool: Sequence[Example], backdrops: Backdrops) -> list[Array]:
     # Prefer tall towers, which have more storeys to learn from.
-    return _batch(rng, pool, STRIPS, sample, lambda n: (n + 14) / 32)
+    chosen = _chosen(rng, pool, lambda storeys: (storeys + 10) / 28)
+    return _stacked([strip_sample(rng, example, backdrops, STRIP_HEIGHT) for example in chosen])
 
 
-def view_batch(rng: Generator, pool: list[Example], backdrops: Backdrops) -> list[Array]:
-    sample = partial(view_sample, rng, backdrops=backdrops)
+def views(rng: Generator, pool: Sequence[Example], backdrops: Backdrops) -> list[Array]:
     # Oversample heaps: they are rare in the pool, and matter to the finder as much as towers.
-    return _batch(rng, pool, VIEWS, sample, lambda n: 1 if n < 4 else 0.4)
+    chosen = _chosen(rng, pool, lambda storeys: 1 if storeys < 4 else 0.4)
+    return _stacked([view_sample(rng, example, backdrops) for example in chosen])
 
 
-def _batch(
-    rng: Generator,
-    pool: list[Example],
-    size: int,
-    sample: Callable[[Example], tuple[Array, ...]],
-    keep_chance: Callable[[int], float],
-) -> list[Array]:
-    """Draw a batch. `keep_chance` gives the chance of keeping an example from its storeys."""
-    samples: list[tuple[Array, ...]] = []
-    while len(samples) < size:
-        example = pool[rng.integers(len(pool))]
+def _chosen(
+    rng: Generator, pool: Sequence[Example], keep_chance: Callable[[int], float]
+) -> list[Example]:
+    chosen: list[Example] = []
+    while len(chosen) < DELIVERY:
+        example = pool[int(rng.integers(len(pool)))]
         if rng.random() < keep_chance(len(example.anchors)):
-            samples.append(sample(example))
+            chosen.append(example)
+    return chosen
+
+
+def _stacked(samples: Sequence[tuple[Array, ...]]) -> list[Array]:
     return [np.stack(arrays) for arrays in zip(*samples, strict=True)]
-
-
-@dataclass(frozen=True)
-class _SeededBatches(Dataset[list[Array]]):
-    draw: Callable[[Generator], list[Array]]
-    seed: int
-
-    def __getitem__(self, step: int) -> list[Array]:
-        return self.draw(np.random.default_rng([self.seed, 1, step]))
-
-
-def drawn_ahead(draw: Callable[[Generator], list[Array]], seed: int) -> Iterator[list[Tensor]]:
-    """Return endless batches, each of which depends only on the seed and its number."""
-    batches = _SeededBatches(draw, seed)
-    # A forked worker shares the pool's memory.
-    loader = DataLoader(
-        batches,
-        None,
-        sampler=count(),
-        num_workers=1,
-        prefetch_factor=8,
-        multiprocessing_context="fork",
-    )
-    batches_in_order: Iterator[list[Tensor]] = iter(loader)
-    return batches_in_order

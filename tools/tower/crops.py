@@ -37,7 +37,7 @@ def strip_sample(
     parts = _cells(example.parts, placing, size, network_io.PART_STRIDE)
     # The targets keep whatever these two cover, so the reader learns to doubt what it cannot see.
     covered = np.zeros(picture.shape[:2], bool)
-    if rng.random() < 0.05:
+    if rng.random() < 0.07:
         _obstruct(rng, picture, covered, backdrops.obstacle(rng, size, example.colour))
     if rng.random() < 0.25:
         _crop_closely(rng, picture, covered, parts)

@@ -1,8 +1,10 @@
 """Renders of tabletops with their labels, cut out so that any backdrop can go behind them."""
 
 import pickle
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,19 +54,18 @@ def load_pool(folder: Path, seed: int, shards: range) -> list[Example]:
     for shard in shards:
         path = folder / f"{seed}-{shard}.pickle"
         if not path.exists():
-            path.write_bytes(pickle.dumps(_shard(np.random.default_rng([seed, shard]))))
+            examples = endless_examples(np.random.default_rng([seed, shard]))
+            path.write_bytes(pickle.dumps(list(islice(examples, SHARD))))
             print(f"rendered {path.name}", flush=True)
         pool += pickle.loads(path.read_bytes())
     return pool
 
 
-def _shard(rng: Generator) -> list[Example]:
-    examples = []
-    for number in range(SHARD):
-        if number % TABLETOPS_PER_SET == 0:
-            blocks = random_set(rng)
-        examples.append(_example(rng, blocks))
-    return examples
+def endless_examples(rng: Generator) -> Iterator[Example]:
+    while True:
+        blocks = random_set(rng)
+        for _ in range(TABLETOPS_PER_SET):
+            yield _example(rng, blocks)
 
 
 def _example(rng: Generator, blocks: BlockSet) -> Example:

@@ -10,9 +10,9 @@ from tools.training import conv
 
 BANDS = 6  # horizontal bands into which each row's features are pooled
 # Along a face from its near corner: the middle of each slot, and just past the far corner.
-PROBES = torch.tensor([*ALONG_FACE.ravel().tolist(), 1.05])
+PROBES = [*ALONG_FACE.ravel().tolist(), 1.05]
 # Typical near corner x, then (x, y) offsets to the left and right corners, pixels.
-USUAL_FACES = torch.tensor([0.0, -36, -10, 36, -10])
+USUAL_FACES = [0.0, -36, -10, 36, -10]
 FACE_SPREAD = 12  # strip pixels per unit of the network's output
 
 
@@ -65,6 +65,8 @@ class StripReader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
+        self.probes = nn.Buffer(torch.tensor(PROBES))
+        self.usual_faces = nn.Buffer(torch.tensor(USUAL_FACES))
         self.fine = nn.Sequential(
             conv(4, 32, 2, 4), conv(32, 48, 2), ResidualBlock(conv(48, 48), conv(48, 48))
         )
@@ -96,8 +98,8 @@ class StripReader(nn.Module):
         merged = self.merged(fine + _upsampled(middle))
         bands = functional.max_pool2d(self.cues(merged), (1, STRIP_WIDTH // PART_STRIDE // BANDS))
         column = self.rows(self.gather(_stacked(bands)))
-        faces = self.faces(column)[..., 0].transpose(1, 2).float() * FACE_SPREAD + USUAL_FACES
-        seen = _stacked(_along_faces(merged, faces.detach()))
+        faces = self.faces(column)[..., 0].transpose(1, 2).float() * FACE_SPREAD + self.usual_faces
+        seen = _stacked(_along_faces(merged, faces.detach(), self.probes))
         pairs = self.first(column) + self.second(self.probed(torch.cat([seen, column], 1)))
         rows = torch.reshape(pairs.permute(0, 2, 3, 1), (pixels.shape[0], -1, ROW_CHANNELS))
         return rows, self.parts(merged), faces
@@ -108,11 +110,11 @@ def _stacked(features: Tensor) -> Tensor:
     return features.permute(0, 2, 3, 1).flatten(2).unsqueeze(2).permute(0, 3, 1, 2)
 
 
-def _along_faces(features: Tensor, faces: Tensor) -> Tensor:
+def _along_faces(features: Tensor, faces: Tensor, probes: Tensor) -> Tensor:
     """For each row, the features at the probes of its left face and then of its right."""
     near, left_x, left_y, right_x, right_y = faces.split(1, 2)
-    x = near + torch.cat([left_x * PROBES, right_x * PROBES], 2)
+    x = near + torch.cat([left_x * probes, right_x * probes], 2)
     rows = torch.ones_like(near).cumsum(1)
-    y = rows - 0.5 + torch.cat([left_y * PROBES, right_y * PROBES], 2) / PART_STRIDE
+    y = rows - 0.5 + torch.cat([left_y * probes, right_y * probes], 2) / PART_STRIDE
     grid = torch.stack([x * 2 / STRIP_WIDTH, y * 2 / rows[:, -1:] - 1], 3)
     return functional.grid_sample(features.float(), grid, align_corners=False)

@@ -95,7 +95,8 @@ def random_lights(rng: Generator, camera: Camera) -> tuple[list[Light], Bgr]:
         flash = Light(facing + rng.normal(0, 6), max(height, 0) + 5, _tinted(rng, key), 0.02)
         lights = [flash]
     else:
-        aside, softness = facing + rng.normal(0, 65), log_uniform(rng, 0.02, 0.6)
+        behind = rng.random() < 0.08
+        aside, softness = facing + 180 * behind + rng.normal(0, 65), log_uniform(rng, 0.02, 0.6)
         lights = [Light(aside, rng.uniform(12, 80), _tinted(rng, key), softness, key > 0.3)]
     if rng.random() < 0.5:
         fill = _tinted(rng, rng.uniform(0.1, 0.35))
@@ -110,7 +111,7 @@ def _tinted(rng: Generator, strength: float) -> Bgr:
 
 def _height(rng: Generator) -> int:
     # Short towers are quick to draw, and have as many tops and bases to learn from as tall ones.
-    return int(rng.integers(4, 14) if rng.random() < 0.68 else rng.integers(14, 37))
+    return int(rng.integers(4, 14) if rng.random() < 0.6 else rng.integers(14, 37))
 
 
 def _layers(rng: Generator, storeys: int) -> list[str]:
@@ -156,9 +157,9 @@ def _typical_azimuth(rng: Generator) -> float:
 
 def _camera(rng: Generator, azimuth: float, top: float, from_above: bool) -> Camera:
     # A camera that is placed for a tall tower looks steeply down on a short one.
-    steep = rng.random() < (0.42 if top < 170 else 0.15)
+    steep = rng.random() < (0.42 if top < 170 else 0.2)
     elevation = rng.uniform(24, 48) if steep else rng.uniform(-4, 27)
-    distance = log_uniform(rng, max(1.05 * top, 190), max(3 * top, 900))
+    distance = log_uniform(rng, max(0.9 * top, 170), max(3 * top, 900))
     lowest = np.degrees(np.arcsin((20 - top / 2) / distance))
     return Camera.orbit(
         (0, 0, top / 2),

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from rig.picture import Array, Picture
 from rig.sim.render import Face, Skin, Solid, textures
 from rig.sim.render.arrays import Bgr, Vector
-from tools.dice.surfaces import any_colour, log_uniform
+from tools.dice.surfaces import any_colour, log_uniform, noise
 
 LENGTH = 75.0  # mm
 SIDE_TEXELS = (112, 28)
@@ -26,11 +26,13 @@ class BlockSet:
     skins: list[Skin]  # they take the set's colours in turn
     colours: int
     variation: float
+    heartwood: float  # the share of blocks that are much darker than the rest
     bevel: float
     seam: float
 
     def block(self, rng: Generator, at: Vector, turn: Array, colour: int | None = None) -> Solid:
         shade, warmth = rng.normal(1, self.variation), rng.normal(0, self.variation / 2)
+        shade *= rng.uniform(0.62, 0.88) if rng.random() < self.heartwood else 1
         skins = self.skins if colour is None else self.skins[colour % self.colours :: self.colours]
         return Solid(
             np.asarray(at, float),
@@ -57,7 +59,8 @@ def random_set(rng: Generator) -> BlockSet:
         (LENGTH, width, height),
         _skins(rng, colours, painted),
         count,
-        variation=log_uniform(rng, 0.012, 0.1),
+        variation=log_uniform(rng, 0.012, 0.12),
+        heartwood=rng.uniform(0.03, 0.25) if rng.random() < 0.3 else 0,
         bevel=log_uniform(rng, 0.2, 1.7),
         seam=rng.uniform(0, 0.4) if rng.random() < 0.5 else rng.uniform(0.3, 0.95),
     )
@@ -78,17 +81,22 @@ def _skins(rng: Generator, colours: list[Array], painted: bool) -> list[Skin]:
     ink = any_colour(rng) * 255 if painted or rng.random() < 0.35 else burnt
     gloss, roughness = rng.uniform(0, 0.9 if painted else 0.5), rng.uniform(0.15, 0.5)
     # End grain takes up oil and dirt unevenly, so one block's end can be much darker than the next.
-    uneven = rng.uniform(0.05, 0.4)
+    uneven = rng.uniform(0.05, 0.45)
+    dipped, worn = rng.random() < 0.04, rng.uniform(0.02, 0.12) if rng.random() < 0.3 else 0
     skins = []
     for number in range(SKINS):
         colour = blue, green, red = colours[number % len(colours)].tolist()
         shade = rng.uniform(0.9, 1) if painted else end_shade * (1.07 - uneven * rng.random())
         sawn = (blue * shade**1.4, green * shade**1.15, red * shade)
+        if dipped:  # Some sets have paint on their ends alone.
+            sawn = (any_colour(rng) * 215 + 20).tolist()
         end = textures.end_grain(rng, END_TEXELS, sawn, end_grain * rng.uniform(0.4, 1.4))
         side, top = (_long_face(rng, colour, grain * rng.uniform(0.4, 1.4)) for _ in range(2))
         for face, share in ((side, printed), (top, printed / 2), (end, marked)):
             if rng.random() < share:
                 _mark(rng, face, ink.tolist())
+            if worn:
+                _blotch(rng, face, worn)
         faces = (end, end[::-1].copy(), side, side[::-1, ::-1].copy(), top, top)
         skins.append(Skin([Face(face) for face in faces], gloss, roughness))
     return skins
@@ -101,6 +109,12 @@ def _long_face(rng: Generator, colour: Bgr, grain: float) -> Picture:
     skew = np.array([[1, 0, 0], [rng.normal(0, 0.07), 1, -height / 2]])
     face = cv2.warpAffine(board, skew, SIDE_TEXELS, borderMode=cv2.BORDER_REFLECT)
     return np.asarray(face, np.uint8)
+
+
+def _blotch(rng: Generator, face: Picture, depth: float) -> None:
+    """Add stains, flecks or saw marks, which may run across a face as a seam would."""
+    spots = noise(rng, log_uniform(rng, 2, 30), log_uniform(rng, 2, 30), max(SIDE_TEXELS))
+    face[:] = (face * (1 - depth * spots[: len(face), : face.shape[1], None])).clip(0, 255)
 
 
 def _mark(rng: Generator, face: Picture, ink: list[float]) -> None:

@@ -12,17 +12,12 @@ from torch.nn import functional
 from rig.vision.tower import finder, strip_reading
 from rig.vision.tower.network_io import STRIP_WIDTH, Cell, Row
 from tools.photographs import load_photographs
-from tools.tower.backdrops import Backdrops
-from tools.tower.batches import STRIP_HEIGHTS, drawn_ahead, strip_batch, view_batch
-from tools.tower.examples import load_pool
+from tools.samples import DEVICE, seed_everything
+from tools.tower.batches import STRIP_HEIGHT, deliveries, strips, views
 from tools.tower.networks import StripReader, TowerFinder
-from tools.training import NetworkSpec, TrainingRun, run_options, seed_everything
+from tools.training import NetworkSpec, TrainingRun, run_options
 
-PART_WEIGHTS = torch.tensor([0.6, 1.5, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2])
-
-EXAMPLE = torch.zeros(1, max(STRIP_HEIGHTS), STRIP_WIDTH, 4)
-FINDER = NetworkSpec(TowerFinder, finder.MODEL, EXAMPLE, ["cells"], [1, 2])
-READER = NetworkSpec(StripReader, strip_reading.MODEL, EXAMPLE, ["rows", "parts", "faces"], [0, 1])
+PART_WEIGHTS = torch.tensor([0.6, 1.5, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2], device=DEVICE)
 
 
 def reader_losses(model: torch.nn.Module, batch: list[Tensor]) -> dict[str, Tensor]:
@@ -55,22 +50,24 @@ def finder_losses(model: torch.nn.Module, batch: list[Tensor]) -> dict[str, Tens
     }
 
 
+EXAMPLE = torch.zeros(1, STRIP_HEIGHT, STRIP_WIDTH, 4)
+FINDER = NetworkSpec(TowerFinder, finder_losses, finder.MODEL, EXAMPLE, ["cells"], [1, 2])
+READER = NetworkSpec(
+    StripReader, reader_losses, strip_reading.MODEL, EXAMPLE, ["rows", "parts", "faces"], [0, 1]
+)
+
+
 @click.command(help=__doc__)
 @click.argument("work", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--shards", default=64, show_default=True, help="Of 250 renders and 90 MB each.")
-@click.option("--finder-steps", default=5000, show_default=True, help="0 keeps the present one.")
-@click.option("--reader-steps", default=30000, show_default=True, help="0 keeps the present one.")
+@click.option("--finder-steps", default=12000, show_default=True, help="0 keeps the present one.")
+@click.option("--reader-steps", default=100000, show_default=True, help="0 keeps the present one.")
 @run_options
-def main(work: Path, shards: int, finder_steps: int, reader_steps: int, **options: Any) -> None:
+def main(work: Path, finder_steps: int, reader_steps: int, **options: Any) -> None:
     run = TrainingRun(**options)
-    backdrops = Backdrops(seed_everything(run.seed), load_photographs(work / "photos"))
-    pool = load_pool(work / "pool", run.seed, range(shards))
-    if finder_steps:
-        views = drawn_ahead(partial(view_batch, pool=pool, backdrops=backdrops), run.seed)
-        FINDER.train(lambda model, _: finder_losses(model, next(views)), finder_steps, run)
-    if reader_steps:
-        strips = drawn_ahead(partial(strip_batch, pool=pool, backdrops=backdrops), run.seed)
-        READER.train(lambda model, _: reader_losses(model, next(strips)), reader_steps, run)
+    seed_everything(run.seed)
+    photographs = load_photographs(work / "photos")
+    FINDER.train(partial(deliveries, views, photographs), finder_steps, run)
+    READER.train(partial(deliveries, strips, photographs), reader_steps, run)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,133 @@
+"""The training loop and its optimiser, on the processor or on an NVIDIA graphics card."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import torch
+from torch import Tensor, nn
+
+WARM_UP = 0.02  # share of a run in which the learning rate climbs from zero
+COOL_DOWN = 0.6  # share of a run in which it falls back to zero
+REPORTS = 60  # per run
+SAVES = 12  # per run
+
+
+def fit(
+    model: nn.Module,
+    losses: Callable[[], Mapping[str, Tensor]],
+    steps: int,
+    peak_rate: float,
+    before_step: Callable[[int], None],
+    save: Callable[[], None],
+) -> None:
+    """Minimise the sum of `losses()`, which draws a batch and runs the model on it.
+
+    Hidden convolutions are stepped by Muon, which needs far fewer steps than Adam alone.
+    """
+    model.to(memory_format=torch.channels_last).train()
+    kernels = [block[0].weight for block in normalised_blocks(model)]
+    others = [p for p in model.parameters() if not any(p is kernel for kernel in kernels)]
+    on_card, rate = kernels[0].is_cuda, kernels[0].new_zeros(())
+    muon = Muon(kernels)
+    adam = torch.optim.AdamW(others, rate, weight_decay=0.01, fused=True, capturable=on_card)
+    totals: defaultdict[str, Tensor] = defaultdict(lambda: torch.zeros_like(rate))
+    bfloat16 = on_card or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+    def learn() -> None:
+        with torch.autocast(rate.device.type, torch.bfloat16, bfloat16, cache_enabled=False):
+            parts = losses()
+        model.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()
+        adam.step()
+        muon.step(rate)
+        for name, part in parts.items():
+            totals[name] += part.detach()
+
+    take_step = _recorded(learn) if on_card else learn
+    began, report_every = time.monotonic(), max(steps // REPORTS, 1)
+    for step in range(1, steps + 1):
+        pace = min(step / steps / WARM_UP, 1, (1 - step / steps) / COOL_DOWN + 0.01)
+        rate.fill_(peak_rate * pace)
+        before_step(step)
+        take_step()
+        if step % report_every == 0:
+            means = " ".join(f"{name} {total / report_every:.4f}" for name, total in totals.items())
+            print(f"{step}/{steps} {time.monotonic() - began:.0f} s: {means}", flush=True)
+            for total in totals.values():
+                total.zero_()
+        if step % max(steps // SAVES, 1) == 0 or step == steps:
+            save()
+
+
+def _recorded(work: Callable[[], None]) -> Callable[[], None]:
+    """Record the card's part of `work`, and return a function that replays it.
+
+    The networks are so small that Python would start their kernels more slowly than they run.
+    """
+    torch.backends.cudnn.benchmark = True
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):  # What is made on first use must exist before the recording.
+            work()
+    with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+        work()
+    replay: Callable[[], None] = graph.replay
+    return replay
+
+
+def normalised_blocks(model: nn.Module) -> list[nn.Sequential]:
+    """Each convolution that is followed by normalisation and a rectifier."""
+    return [
+        layer
+        for layer in model.modules()
+        if isinstance(layer, nn.Sequential) and isinstance(layer[-1], nn.ReLU)
+    ]
+
+
+class Muon:
+    """The Muon optimiser: momentum, with each step made orthogonal.
+
+    PyTorch's own always works in bfloat16, which most processors do twenty times slower.
+    """
+
+    MOMENTUM = 0.95
+    DECAY = 0.05
+    NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
+
+    def __init__(self, kernels: Sequence[Tensor]) -> None:
+        self._by_rows: defaultdict[int, list[tuple[Tensor, Tensor]]] = defaultdict(list)
+        for kernel in kernels:
+            momentum = torch.zeros_like(_as_matrix(kernel))
+            self._by_rows[len(momentum)].append((kernel, momentum))
+
+    def step(self, rate: Tensor) -> None:
+        kept = 1 - rate * self.DECAY
+        for group in self._by_rows.values():
+            steps = []
+            for kernel, momentum in group:
+                gradient = _as_matrix(kernel.grad)
+                ahead = gradient.lerp(momentum.lerp_(gradient, 1 - self.MOMENTUM), self.MOMENTUM)
+                steps.append(ahead)
+            for (kernel, _), step in zip(group, self._orthogonal(steps), strict=True):
+                _as_matrix(kernel).mul_(kept).addcmul_(
+                    step, rate, value=-0.2 * step.shape[1] ** 0.5
+                )
+
+    def _orthogonal(self, matrices: Sequence[Tensor]) -> list[Tensor]:
+        # Iterating on the small square products, and applying the result once, saves most work.
+        grams = torch.stack([matrix @ matrix.T for matrix in matrices])
+        norms = grams.diagonal(0, 1, 2).sum(1)[:, None, None].sqrt() + 1e-7
+        unit = torch.eye(grams.shape[1], device=grams.device)
+        grams, wholes, (a, b, c) = grams / norms**2, unit / norms, self.NEWTON_SCHULZ
+        for _ in range(5):
+            factor = a * unit + b * grams + c * grams @ grams
+            grams, wholes = factor @ grams @ factor, factor @ wholes
+        return [whole @ matrix for whole, matrix in zip(wholes, matrices, strict=True)]
+
+
+def _as_matrix(kernel: Tensor) -> Tensor:
+    """A channels-last kernel as a matrix that is no taller than wide, sharing its memory."""
+    filters = kernel.detach().permute(0, 2, 3, 1).flatten(1)
+    return filters if len(filters) <= filters.shape[1] else filters.T
