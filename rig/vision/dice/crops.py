@@ -1,9 +1,11 @@
 """Cuts the square about a die out of a picture, turned and scaled for a network."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from rig.picture import Picture
+from rig.picture import Array, Picture
 from rig.vision.dice.finder import Candidate
 from rig.vision.network import Tensor
 
@@ -16,24 +18,22 @@ def pose_axes(turn: float, mirrored: bool, zoom: float) -> Tensor:
 
 
 def crops(
-    picture: Picture, place: Candidate, all_axes: Tensor, side: int, span: float
-) -> list[Tensor]:
-    """One crop for each pose's axes, `side` pixels and `span` die widths across."""
-    reach = place.width * span * 0.75 + 2
+    picture: Picture, places: Sequence[Candidate], all_axes: Tensor, side: int, span: float
+) -> Tensor:
+    """A crop for each place and each pose's axes, `side` pixels and `span` die widths across."""
     height, width = picture.shape[:2]
-    centre = np.clip((place.x, place.y), 0, (width - 1, height - 1))
-    left, top = np.maximum(centre - reach, 0).astype(int)
-    right, bottom = (centre + reach + 1).astype(int)
-    region = picture[top:bottom, left:right]
-    centre = np.array([place.x - left, place.y - top])
-    step = place.width * span / side
-    # A warp that shrinks by much skips pixels, so large dice are first halved with smoothing.
-    while step > 1.6:
-        region, centre, step = np.asarray(cv2.pyrDown(region), np.uint8), centre / 2, step / 2
+    from_corner = np.dstack([all_axes, -all_axes.sum(2) * (side - 1) / 2]).astype(float)
     cut = []
-    for axes in all_axes * step:
-        matrix = np.column_stack([axes, centre - axes.sum(1) * (side - 1) / 2])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        crop = cv2.warpAffine(region, matrix, (side, side), None, flags, cv2.BORDER_REPLICATE)
-        cut.append(np.asarray(crop, np.float32))
-    return cut
+    for x, y, die_width, _ in places:
+        reach, step = die_width * span * 0.75 + 2, die_width * span / side
+        across, down = min(max(x, 0), width - 1), min(max(y, 0), height - 1)
+        left, top = int(max(across - reach, 0)), int(max(down - reach, 0))
+        region: Array = picture[top : int(down + reach + 1), left : int(across + reach + 1)]
+        centre = np.array([[0, 0, x - left], [0, 0, y - top]])
+        # A warp that shrinks by much skips pixels, so large dice are first halved with smoothing.
+        while step > 1.6:
+            region, centre, step = cv2.pyrDown(region), centre / 2, step / 2
+        for matrix in from_corner * step + centre:
+            flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+            cut.append(cv2.warpAffine(region, matrix, (side, side), None, flags, border))
+    return np.array(cut, np.float32)

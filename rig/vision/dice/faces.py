@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from rig.picture import Picture
+from rig.picture import Array, Picture
 from rig.vision.dice.crops import crops, pose_axes
 from rig.vision.dice.finder import Candidate
 from rig.vision.dice.pips import count_pips
@@ -20,6 +21,9 @@ SPAN = 2.0  # A crop's side in die widths. It includes the sides, which show whi
 # The network's classes are "no die", one to six pips, and these.
 MARKED = 7  # A D6 with a numeral or a symbol on top.
 NOT_D6 = 8
+# The classes that a layout of each number of pips speaks for. The first row is for no layout.
+FAVOURED = np.eye(MARKED, NOT_D6 + 1, dtype=np.float32)
+FAVOURED[0, MARKED:] = 1
 PIPS_WEIGHT = 1.0  # Log odds added to the value that the pips' layout gives.
 AGREEMENT_WEIGHT = 2.0  # Log odds taken off "no die" when the network agrees with the pips.
 FINDER_WEIGHT = 2.5  # Multiplies the finder's log odds.
@@ -54,7 +58,7 @@ class FaceReading:
     pips: tuple[int | None, ...]  # For each pose, the value given by the pips' layout alone.
     mark: Mark | None = None  # Only after a closer look.
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         """The chance of the likeliest kind of die."""
         return float(self.chances[self.kind])
@@ -64,7 +68,7 @@ class FaceReading:
         """The chance of a die, from the best kind alone, so an ambiguous blob scores low."""
         return self.confidence / (self.confidence + float(self.chances[0]))
 
-    @property
+    @cached_property
     def kind(self) -> int:
         """The likeliest class of die: a number of pips, MARKED or NOT_D6."""
         return int(self.chances[1:].argmax()) + 1
@@ -79,7 +83,7 @@ class FaceReading:
         blue, green, red = (round(float(level) * 255) for level in self.colour)
         return red, green, blue
 
-    @property
+    @cached_property
     def core(self) -> Tensor:
         """The centre of the whole cube in pixels, which is the same for all of its faces."""
         return np.asarray(self.place[:2] + self.lean * self.place.width / 2, np.float32)
@@ -95,36 +99,36 @@ def read_faces(
     if not places:
         return []
     axes = np.array([pose_axes(*pose) for pose in poses])
-    batch = np.array([crop for at in places for crop in crops(picture, at, axes, CROP, SPAN)])
-    outputs = load_network(network or NETWORK)(batch)
-    by_place = (output.reshape(len(places), len(poses), *output.shape[1:]) for output in outputs)
-    faces = []
-    for place, odds, obscured, shift, lean, colour, pips in zip(places, *by_place, strict=True):
-        zooms = np.array([zoom for _, _, zoom in poses])
-        right, down = np.einsum("pij,pj->i", axes, shift[:, :2]) * place.width / len(poses)
-        growth = float(np.mean(np.exp(shift[:, 2]) / zooms))
-        counts = tuple(map(count_pips, pips))
-        faces.append(
-            FaceReading(
-                Candidate(place.x + right, place.y + down, place.width * growth, place.odds),
-                _chances(odds, counts, place),
-                float(1 / (1 + np.exp(-obscured.mean()))),
-                np.einsum("pij,pj->i", axes, lean) / len(poses) / growth,
-                (colour.mean(0) + 0.5).clip(0, 1),
-                counts,
-            )
+    outputs = load_network(network or NETWORK)(crops(picture, places, axes, CROP, SPAN))
+    odds, obscured, shift, lean, colour, pips = (
+        output.reshape(len(places), len(poses), *output.shape[1:]) for output in outputs
+    )
+    counts = [tuple(map(count_pips, maps)) for maps in pips]
+    x, y, widths, finder_odds = np.array(places).T
+    right, down = np.einsum("pij,npj->in", axes, shift[..., :2]) * widths / len(poses)
+    growth = (np.exp(shift[..., 2]) / [zoom for _, _, zoom in poses]).mean(1)
+    mended = np.column_stack([x + right, y + down, widths * growth, finder_odds])
+    return list(
+        map(
+            FaceReading,
+            map(Candidate._make, mended.tolist()),
+            _chances(odds, counts, finder_odds),
+            (1 / (1 + np.exp(-obscured.mean((1, 2))))).tolist(),
+            np.einsum("pij,npj->ni", axes, lean) / len(poses) / growth[:, None],
+            (colour.mean(1) + 0.5).clip(0, 1),
+            counts,
         )
-    return faces
+    )
 
 
-def _chances(odds: Tensor, counts: Sequence[int | None], place: Candidate) -> Tensor:
-    """Combine the network's output, the pips' layout and the finder's odds into chances."""
-    for look, count in zip(odds, counts, strict=True):
-        values = np.exp(look[1:] - look[1:].max())
-        if count:
-            # Pips are evidence of a die only as far as the network gives the same value.
-            look[0] += PIPS_WEIGHT - AGREEMENT_WEIGHT * values[count - 1] / values.sum()
-        look[[count] if count else [0, MARKED, NOT_D6]] += PIPS_WEIGHT
-    odds[:, 0] -= FINDER_WEIGHT * (place.odds - FINDER_NEUTRAL)
-    chances = np.exp(odds - odds.max(1, keepdims=True))
-    return np.asarray((chances / chances.sum(1, keepdims=True)).mean(0))
+def _chances(odds: Tensor, counts: Sequence[Sequence[int | None]], finder_odds: Array) -> Tensor:
+    """Combine the network's output, the pips' layout and the finder's odds, for each face."""
+    laid_out = np.array([[count or 0 for count in face] for face in counts])
+    values = np.exp(odds[..., 1:] - odds[..., 1:].max(2, keepdims=True))
+    # Pips are evidence of a die only as far as the network gives the same value.
+    agreement = (values * FAVOURED[laid_out, 1:]).sum(2) / values.sum(2)
+    odds = odds + PIPS_WEIGHT * FAVOURED[laid_out]
+    odds[..., 0] += (laid_out > 0) * (PIPS_WEIGHT - AGREEMENT_WEIGHT * agreement)
+    odds[..., 0] -= FINDER_WEIGHT * (finder_odds[:, None] - FINDER_NEUTRAL)
+    chances = np.exp(odds - odds.max(2, keepdims=True))
+    return np.asarray((chances / chances.sum(2, keepdims=True)).mean(1))

@@ -15,7 +15,7 @@ CELL = 4  # The network gives one output for each square of this many pixels.
 STRIDE = 8  # The network's input is padded to a multiple of this many pixels.
 TYPICAL_WIDTH = 18  # Pixels. The network gives a width as the logarithm of its ratio to this.
 WIDTHS = (10, 32)  # Die widths that the network knows, in pixels. Larger dice need a halved copy.
-LEAST_ODDS = -1.1  # Log odds of one in four. The second stage rejects false finds but adds none.
+LEAST_ODDS = -0.7  # Log odds of one in three. The second stage rejects false finds but adds none.
 # The 12 keeps noise in the dark from being blown up. A table is quicker than the network's own log.
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12) - 4.5
 

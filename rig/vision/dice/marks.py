@@ -35,7 +35,7 @@ def look_closer(picture: Picture, faces: Sequence[FaceReading]) -> list[FaceRead
     """The same faces, each with its mark and with the two networks' chances combined."""
     if not faces:
         return []
-    batch = np.array([crop for f in faces for crop in crops(picture, f.place, POSES, CROP, SPAN)])
+    batch = crops(picture, [face.place for face in faces], POSES, CROP, SPAN)
     odds, signatures = (
         output.reshape(len(faces), len(POSES), -1) for output in load_network(NETWORK)(batch)
     )

@@ -59,16 +59,17 @@ def _drop_odd_sizes(faces: list[FaceReading]) -> list[FaceReading]:
 
 
 def _steadied(picture: Picture, faces: list[FaceReading]) -> list[FaceReading]:
-    """If a lean is odd, measure them all again with both face readers, in more poses.
+    """Measure each odd lean again with both face readers, in more poses.
 
     One look may take a pattern for a side, or see only half of a true tilt.
     """
-    if not any(_find_tilted(faces, max(picture.shape), SUSPECT_LEAN)):
-        return faces
-    places = [face.place for face in faces]
-    looks = [read_faces(picture, places, RETRY_POSES, network) for network in (None, PIPS_ONLY)]
-    leans = np.mean([[face.lean for face in look] for look in looks], 0)
-    return [replace(face, lean=lean) for face, lean in zip(faces, leans, strict=True)]
+
+    def measured(face: FaceReading) -> FaceReading:
+        looks = (read_faces(picture, [face.place], RETRY_POSES, net) for net in (None, PIPS_ONLY))
+        return replace(face, lean=np.mean([look.lean for (look,) in looks], 0))
+
+    suspect = _find_tilted(faces, max(picture.shape), SUSPECT_LEAN)
+    return [measured(face) if odd else face for face, odd in zip(faces, suspect, strict=True)]
 
 
 def _find_tilted(faces: list[FaceReading], span: int, limit: float) -> list[bool]:

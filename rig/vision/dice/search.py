@@ -15,6 +15,8 @@ FINEST_SCALE = 0.62  # Keeps a die of 20 pixels within the finder's range.
 LARGEST_SIDE = 2000  # Pixels, of the scaled copies that are searched.
 USUAL_SIDE = 560  # Larger copies are searched only if the dice may be too small for this one.
 SMALLEST_SIDE = 20
+CHEAP_SIDE = 140
+HALF_STEP = 0.5**0.5  # The scale midway between a copy and the next.
 SIZE_SPREAD = 1.7  # How much smaller than another a die in the same picture may be.
 MOST_PLACES = 64
 SAME_PLACE = 0.35  # Die widths between candidates that are duplicates.
@@ -69,6 +71,9 @@ def _larger_places(copy: Picture, scale: float) -> list[Candidate]:
     while min(copy.shape[:2]) >= 2 * SMALLEST_SIDE:
         copy, scale = _scaled(copy, 0.5), scale / 2
         places += find_places(copy, scale)
+        # The finder misjudges some dice at one size. A small copy is cheap to search at another.
+        if max(copy.shape) <= CHEAP_SIDE:
+            places += find_places(_scaled(copy, HALF_STEP), scale * HALF_STEP)
     return places
 
 
