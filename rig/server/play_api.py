@@ -5,10 +5,10 @@ from typing import Any
 
 from flask import Response
 
-from rig.server import streams
 from rig.server.guard import paired_device
 from rig.server.routes import GM, PAIRED, Api
 from rig.server.services import services
+from rig.server.stream_response import stream_response
 from rig.table.actions import AnyAction
 from rig.table.errors import Forbidden
 from rig.table.state_types import TableState, TimelineLine
@@ -25,11 +25,15 @@ def state() -> bytes:
 @api.route("GET", "/api/events", PAIRED, returns="text/event-stream")
 def events() -> Response:
     """The state now and at each change, as server-sent events. Reconnect when it ends."""
-    feed, open_streams = services().table.feed, services().streams
-    stream = open_streams.admit(paired_device(), feed)
-    response = Response(streams.events(stream, feed), mimetype="text/event-stream")
-    response.call_on_close(lambda: open_streams.release(stream))
-    return response
+    feed, sent = services().table.feed, -1
+
+    def news() -> bytes:
+        nonlocal sent
+        snapshot = feed.latest  # A slow screen skips to the newest.
+        fresh, sent = snapshot.version != sent, snapshot.version
+        return b"data: %s\n\n" % snapshot.json if fresh else b""
+
+    return stream_response(paired_device(), news)
 
 
 @api.route("POST", "/api/actions", ("gm", "player"), body=AnyAction, answer=TableState)

@@ -10,9 +10,10 @@ from rig.server.guard import paired_device
 from rig.server.pairing import Device
 from rig.server.pairing_api import address_for_others
 from rig.server.play_api import replay
-from rig.server.room_streams import EventReader, OverlayReader, stream_response
+from rig.server.room_streams import EventReader, OverlayReader
 from rig.server.routes import ANYONE, GM, PAIRED, Api
 from rig.server.services import services
+from rig.server.stream_response import stream_response
 from rig.table.errors import Forbidden, NotFound
 from rig.table.named_events import examples
 

@@ -1,8 +1,6 @@
 """Server-sent events. Each stream holds a thread, so their number is limited and none may block."""
 
 import threading
-import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rig.server.pairing import Device
@@ -66,18 +64,3 @@ class Streams:
         stream.ended = True
         self._open.remove(stream)
         feed.wake()
-
-
-def events(stream: Stream, feed: Feed) -> Iterator[bytes]:
-    """Yield the whole state now, and again at each change. A slow screen skips to the newest."""
-    ends = time.monotonic() + LIFETIME_SECONDS
-    version, sent = -1, 0
-    while sent < BYTES_PER_STREAM and time.monotonic() < ends:
-        snapshot = feed.wait_past(version, HEARTBEAT_SECONDS, lambda: stream.ended)
-        if stream.ended:
-            break
-        fresh, version = snapshot.version != version, snapshot.version
-        message = b"data: " + snapshot.json + b"\n\n" if fresh else b"event: beat\ndata:\n\n"
-        sent += len(message)
-        yield message
-    yield b"event: bye\ndata:\n\n"
