@@ -37,3 +37,9 @@ class Network:
 def load_network(path: Path) -> Network:
     """The network in a file, loaded on first use and shared from then on."""
     return Network(path)
+
+
+def softmax(odds: Tensor) -> Tensor:
+    """Return the chances that log odds along the last axis stand for."""
+    weights = np.exp(odds - odds.max(-1, keepdims=True))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))

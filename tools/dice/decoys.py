@@ -11,7 +11,7 @@ from numpy.random import Generator
 from rig.picture import Array
 from rig.vision.dice.faces import NETWORK, SPAN
 from rig.vision.dice.finder import find_places
-from rig.vision.network import load_network
+from rig.vision.network import load_network, softmax
 from tools.dice import scenes
 from tools.dice.pool import Pool, aim, any_pose
 from tools.dice.surfaces import log_uniform
@@ -38,11 +38,12 @@ class Decoys:
         self._hard: deque[Decoy] = deque(maxlen=HARD_KEPT)
         self._found: deque[Decoy] = deque(maxlen=FOUND_KEPT)
         for surface in pool.surfaces:
-            self.search(surface)
+            self._found += _finder_false_positives(surface)
 
-    def search(self, surface: Array) -> None:
-        """Keep the places on a bare surface that the finder takes for dice."""
-        self._found += _finder_false_positives(surface)
+    def grow(self) -> None:
+        """Grow the pool, and keep the places on its new surface that the finder takes for dice."""
+        self._pool.grow()
+        self._found += _finder_false_positives(self._pool.surfaces[-1])
 
     def draw(self, rng: Generator) -> Decoy:
         if rng.random() < HARD_SHARE * min(len(self._hard) / 300, 1):
@@ -54,7 +55,7 @@ class Decoys:
     def keep_hard(self, decoys: Sequence[Decoy], crops: Array) -> None:
         """Keep those whose crops fool the face reader that is in the package."""
         odds = load_network(NETWORK)(crops.astype(np.float32))[0]
-        empty = 1 / np.exp(odds - odds[:, :1]).sum(1)
+        empty = softmax(odds)[:, 0]
         for decoy, chance in zip(decoys, empty, strict=True):
             if chance < HARD_BELOW and not decoy.hard:
                 self._hard.append(decoy._replace(hard=True))

@@ -48,8 +48,7 @@ def face_deliveries(pool: Pool, rng: Generator) -> Iterator[list[Array]]:
     """Yield crops, whether their pips are visible, and each field of `TARGET`."""
     decoys = Decoys(pool)
     while True:
-        pool.grow()
-        decoys.search(pool.surfaces[-1])
+        decoys.grow()
         crops, targets, shown = _batch(pool, decoys, rng)
         if shown:
             decoys.keep_hard([*shown.values()], crops[[*shown]])

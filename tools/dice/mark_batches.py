@@ -49,8 +49,7 @@ class MarkBatches:
 
     def deliveries(self, rng: Generator) -> Iterator[list[Array]]:
         while True:
-            self._pool.grow()
-            self._decoys.search(self._pool.surfaces[-1])
+            self._decoys.grow()
             self._tiles.extend(make_tiles(rng, self._inks, NEW_DICE))
             groups = [self._group(rng) for _ in range(GROUPS)]
             yield [np.concatenate(column) for column in zip(*groups, strict=True)]

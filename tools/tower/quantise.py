@@ -2,7 +2,7 @@
 
 python -m tools.tower.quantise WORK_FOLDER
 
-The last layers stay in floating point, because rounding there doubles the error and saves little.
+The first and last layers stay in floating point, because rounding there saves little for its error.
 """
 
 from pathlib import Path

@@ -41,8 +41,7 @@ class Feed:
         with self._changed:
             self._changed.notify_all()
 
-    def wait_past(self, version: int, seconds: float, give_up: Callable[[], bool]) -> Snapshot:
-        """The latest snapshot, as soon as it is newer than `version` or the time is up."""
+    def wait_past(self, version: int, seconds: float, give_up: Callable[[], bool]) -> None:
+        """Wait until there is a snapshot newer than `version`, or the time is up."""
         with self._changed:
             self._changed.wait_for(lambda: self.latest.version > version or give_up(), seconds)
-            return self.latest

@@ -12,7 +12,7 @@ from rig.picture import Array, Picture
 from rig.vision.dice.crops import crops, pose_axes
 from rig.vision.dice.finder import Candidate
 from rig.vision.dice.pips import count_pips
-from rig.vision.network import Tensor, load_network
+from rig.vision.network import Tensor, load_network, softmax
 
 NETWORK = Path(__file__).with_name("faces.onnx")
 
@@ -108,27 +108,24 @@ def read_faces(
     right, down = np.einsum("pij,npj->in", axes, shift[..., :2]) * widths / len(poses)
     growth = (np.exp(shift[..., 2]) / [zoom for _, _, zoom in poses]).mean(1)
     mended = np.column_stack([x + right, y + down, widths * growth, finder_odds])
-    return list(
-        map(
-            FaceReading,
-            map(Candidate._make, mended.tolist()),
-            _chances(odds, counts, finder_odds),
-            (1 / (1 + np.exp(-obscured.mean((1, 2))))).tolist(),
-            np.einsum("pij,npj->ni", axes, lean) / len(poses) / growth[:, None],
-            (colour.mean(1) + 0.5).clip(0, 1),
-            counts,
+    chances = _chances(odds, counts, finder_odds)
+    hidden = 1 / (1 + np.exp(-obscured.mean((1, 2))))
+    leans = np.einsum("pij,npj->ni", axes, lean) / len(poses) / growth[:, None]
+    colours = (colour.mean(1) + 0.5).clip(0, 1)
+    return [
+        FaceReading(
+            Candidate(*place), chances[n], float(hidden[n]), leans[n], colours[n], counts[n]
         )
-    )
+        for n, place in enumerate(mended.tolist())
+    ]
 
 
 def _chances(odds: Tensor, counts: Sequence[Sequence[int | None]], finder_odds: Array) -> Tensor:
     """Combine the network's output, the pips' layout and the finder's odds, for each face."""
     laid_out = np.array([[count or 0 for count in face] for face in counts])
-    values = np.exp(odds[..., 1:] - odds[..., 1:].max(2, keepdims=True))
     # Pips are evidence of a die only as far as the network gives the same value.
-    agreement = (values * FAVOURED[laid_out, 1:]).sum(2) / values.sum(2)
+    agreement = (softmax(odds[..., 1:]) * FAVOURED[laid_out, 1:]).sum(2)
     odds = odds + PIPS_WEIGHT * FAVOURED[laid_out]
     odds[..., 0] += (laid_out > 0) * (PIPS_WEIGHT - AGREEMENT_WEIGHT * agreement)
     odds[..., 0] -= FINDER_WEIGHT * (finder_odds[:, None] - FINDER_NEUTRAL)
-    chances = np.exp(odds - odds.max(2, keepdims=True))
-    return np.asarray((chances / chances.sum(2, keepdims=True)).mean(1))
+    return np.asarray(softmax(odds).mean(1))

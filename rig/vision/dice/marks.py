@@ -9,7 +9,7 @@ import numpy as np
 from rig.picture import Picture
 from rig.vision.dice.crops import crops, pose_axes
 from rig.vision.dice.faces import MARKED, FaceReading, Mark
-from rig.vision.network import Tensor, load_network
+from rig.vision.network import Tensor, load_network, softmax
 
 NETWORK = Path(__file__).with_name("marks.onnx")
 
@@ -39,9 +39,7 @@ def look_closer(picture: Picture, faces: Sequence[FaceReading]) -> list[FaceRead
     odds, signatures = (
         output.reshape(len(faces), len(POSES), -1) for output in load_network(NETWORK)(batch)
     )
-    chances = np.exp(odds - odds.max(2, keepdims=True))
-    chances /= chances.sum(2, keepdims=True)
-    return list(map(_combined, faces, chances.mean(1), signatures.sum(1)))
+    return list(map(_combined, faces, softmax(odds).mean(1), signatures.sum(1)))
 
 
 def _combined(face: FaceReading, chances: Tensor, signature: Tensor) -> FaceReading:

@@ -139,7 +139,7 @@ class StripReading:
         body[top:bottom, body.shape[1] // 2] = True
         return np.asarray(body)
 
-    @property
+    @cached_property
     def outline(self) -> tuple[float, float, float, float]:
         rows, columns = (np.array(np.nonzero(self._body)) + 0.5) * PART_STRIDE - 0.5
         points = self.strip.to_picture(columns, rows)
