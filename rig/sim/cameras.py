@@ -28,9 +28,9 @@ SHAKE_SECONDS = 0.6
 
 class SimCamera:
     def __init__(self, stage: Stage, schedule: Schedule, rng: np.random.Generator) -> None:
-        self.size = stage.moment.setting.camera.size
+        self.size = stage.state.camera_scene.camera.size
         self._stage, self._schedule, self._rng = stage, schedule, rng
-        self._painter = FrameRenderer()
+        self._renderer = FrameRenderer()
         self._lock = threading.Lock()
         self.fault: PictureFault | None = None
         self._held: Picture | None = None
@@ -59,7 +59,7 @@ class SimCamera:
             if self.fault and self._held is not None:
                 return self._held.copy() if self.fault == "frozen" else self._noisy(self._held)
             now = self._schedule.now
-            return self._noisy(self._expose(self._painter.paint(self._stage.moment, now), now))
+            return self._noisy(self._expose(self._renderer.paint(self._stage.state, now), now))
 
     def shake(self, t: float, pixels: float) -> None:
         self._shake = (t, pixels)

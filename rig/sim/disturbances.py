@@ -52,9 +52,11 @@ class Disturbances:
             for stage, camera in self._views.values():
                 self._schedule.cue(partial(camera.dim, self._schedule.t, self._level))
                 if move_lamp:
-                    setting = stage.moment.setting
-                    moved = replace(setting, scene=relit(setting.scene, self._rng, TOWER_AZIMUTH))
-                    self._schedule.cue(partial(stage.change, setting=moved))
+                    camera_scene = stage.state.camera_scene
+                    moved = replace(
+                        camera_scene, scene=relit(camera_scene.scene, self._rng, TOWER_AZIMUTH)
+                    )
+                    self._schedule.cue(partial(stage.change, camera_scene=moved))
             self._schedule.t += 0.2
 
     def nudge_camera(self, which: Which = "tower") -> None:
@@ -72,7 +74,7 @@ class Disturbances:
         """Have someone walk behind the tower. Each footstep shakes the plate slightly."""
         with self._schedule.action():
             stage, camera = self._views["tower"]
-            body, path = passer_by_cut_out(stage.moment.setting, self._rng), Path()
+            body, path = passer_by_cut_out(stage.state.camera_scene, self._rng), Path()
             ends = self._rng.permutation([-body.anchor[0], camera.size[0] + body.anchor[0]])
             path.add(self._schedule.t, (ends[0], 0))
             self._schedule.cue(partial(stage.change, walker=(body, path)))

@@ -63,7 +63,7 @@ class Path:
         return point
 
 
-def hand_cut_out(setting: CameraScene, grip: Grip) -> CutOut:
+def hand_cut_out(camera_scene: CameraScene, grip: Grip) -> CutOut:
     tip = (0, 0, grip.height)
     parts = hand(
         tip,
@@ -71,17 +71,22 @@ def hand_cut_out(setting: CameraScene, grip: Grip) -> CutOut:
         grip.elevation,
         curl=grip.curl,
         roll=grip.roll,
-        colour=setting.complexion,
-        sleeve=setting.sleeve,
+        colour=camera_scene.complexion,
+        sleeve=camera_scene.sleeve,
     )
-    camera = setting.camera.zoom(HAND_DETAIL)
+    camera = camera_scene.camera.zoom(HAND_DETAIL)
     pixels = camera.project(np.concatenate([part.outline for part in parts]))
     reach = np.array(camera.size) * 1.1
     pixels = np.clip(pixels, camera.project(tip) - reach, camera.project(tip) + reach)
     camera = camera.crop(*(pixels.min(0) - MARGIN), *(pixels.max(0) + MARGIN))
-    lights = [replace(light, shadows=False) for light in setting.scene.lights]
+    lights = [replace(light, shadows=False) for light in camera_scene.scene.lights]
     scene = replace(
-        setting.scene, solids=parts, ground=None, backdrop=(0, 0, 0), lights=lights, occlusion=0.4
+        camera_scene.scene,
+        solids=parts,
+        ground=None,
+        backdrop=(0, 0, 0),
+        lights=lights,
+        occlusion=0.4,
     )
     drawn = render(scene, camera, supersample=1)
     shifted = np.pad(drawn.cover, ((SHADOW_DROP, 0), (0, 0)))[:-SHADOW_DROP]
@@ -94,9 +99,9 @@ def hand_cut_out(setting: CameraScene, grip: Grip) -> CutOut:
     return CutOut(colour, keep, camera.project(tip) / HAND_DETAIL)
 
 
-def passer_by_cut_out(setting: CameraScene, rng: np.random.Generator) -> CutOut:
+def passer_by_cut_out(camera_scene: CameraScene, rng: np.random.Generator) -> CutOut:
     """Return a sprite of a body from shoulder to thigh, picture-high and anchored at its top."""
-    height = setting.camera.size[1]
+    height = camera_scene.camera.size[1]
     width = height // 2
     shape = np.zeros((height, width), np.uint8)
     for x, y, wide, tall in ((0.5, 0.2, 0.33, 0.45), (0.48, 0.8, 0.3, 0.5), (0.8, 0.3, 0.12, 0.3)):
@@ -104,7 +109,9 @@ def passer_by_cut_out(setting: CameraScene, rng: np.random.Generator) -> CutOut:
         cv2.ellipse(shape, centre, axes, 0, 0, 360, (255,), -1)
     cover = cv2.merge([soften(shape, 5)] * 3)
     blue, green, red = rng.uniform(30, 220, 3)
-    shirt = textures.pattern(rng, (width // 4, height // 4), (blue, green, red), setting.sleeve)
+    shirt = textures.pattern(
+        rng, (width // 4, height // 4), (blue, green, red), camera_scene.sleeve
+    )
     colour = cv2.multiply(cv2.resize(shirt, (width, height)), cover, scale=1 / 255)
     keep = np.asarray(255 - cover, np.uint8)
     return CutOut(np.asarray(colour, np.uint8), keep, np.array([width / 2, 0]))

@@ -23,13 +23,8 @@ STILL = 0.12  # mm between poses, below which a solid counts as still
 STILL_POSES = 12  # consecutive still poses that end a run
 WOOD = 'friction="0.4" solref="0.006 0.9"'
 FELT = 'friction="0.6" solref="0.008 0.2"'
-PUSH_FACTORS = (
-    0.55,
-    0.9,
-    1.4,
-    2.2,
-    3.3,
-)  # speed factors, tried in turn until most of the blocks fall
+# Speed factors, tried in turn until most of the blocks fall.
+PUSH_FACTORS = (0.55, 0.9, 1.4, 2.2, 3.3)
 MIN_TIP_HEIGHT = 90  # mm; a lower stack slides off instead of tipping
 # Grid positions (layer, rank, file) at which dice leave the hand.
 RELEASE_GRID = list(itertools.product((0, 1), (0, 1, 2), (-0.5, 0.5, -1.5, 1.5)))
@@ -58,12 +53,12 @@ class PhysicsEngine:
         # Nothing in the model holds a cocked die up, so it is given too much inertia to move.
         for number, die in enumerate(lying):
             model.dof_armature[6 * number : 6 * number + 6] = 1e4 * is_cocked(die)
-        flight = _run(model, [*lying, *thrown], speeds)
+        trajectory = _run(model, [*lying, *thrown], speeds)
         # A cube looks the same after any quarter turn, so its faces can be numbered afterwards.
         for number, die in enumerate(dice, len(lying)):
-            symmetry = _renumbering(die, flight.turns[-1, number])
-            flight.turns[:, number] = flight.turns[:, number] @ symmetry
-        return flight
+            symmetry = _renumbering(die, trajectory.turns[-1, number])
+            trajectory.turns[:, number] = trajectory.turns[:, number] @ symmetry
+        return trajectory
 
     def fall(self, blocks: Sequence[Solid], fixed: Sequence[Solid], azimuth: float) -> Trajectory:
         towards = bearing(azimuth, 0)
@@ -81,11 +76,11 @@ class PhysicsEngine:
         base = _box(Solid(np.array([0, 0, -PLATE[2]]), np.array(PLATE), blocks[0].skin))
         model = _model(blocks, BLOCK_MASS, WOOD, _plane(-1), base + "".join(map(_box, fixed)))
         for push in PUSH_FACTORS:
-            flight = _run(model, blocks, speeds * push)
-            drops = flight.centres[0, :, 2] - flight.centres[-1, :, 2]
+            trajectory = _run(model, blocks, speeds * push)
+            drops = trajectory.centres[0, :, 2] - trajectory.centres[-1, :, 2]
             if np.mean(drops > blocks[0].half[2]) > 0.5:
                 break
-        return flight
+        return trajectory
 
 
 def _renumbering(die: Solid, rest: Array) -> Array:

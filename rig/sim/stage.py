@@ -34,7 +34,7 @@ class CarriedSolids:
 class StageState:
     """What is in view. It is replaced whole at each cue, so a camera's thread needs no lock."""
 
-    setting: CameraScene
+    camera_scene: CameraScene
     resting: tuple[Solid, ...] = ()
     motion: Motion | None = None
     load: CarriedSolids | None = None
@@ -46,8 +46,8 @@ class StageState:
 class Stage:
     """Holds one camera's state. Actions queue changes to it at the time being planned."""
 
-    def __init__(self, setting: CameraScene, schedule: Schedule) -> None:
-        self.moment = StageState(setting)
+    def __init__(self, camera_scene: CameraScene, schedule: Schedule) -> None:
+        self.state = StageState(camera_scene)
         self._schedule = schedule
 
     def show(
@@ -76,14 +76,14 @@ class Stage:
         self._schedule.cue(partial(self.change, hand=None))
 
     def change(self, **changes: object) -> None:
-        self.moment = replace(self.moment, **changes)  # type: ignore[arg-type]
+        self.state = replace(self.state, **changes)  # type: ignore[arg-type]
 
 
 class FrameRenderer:
     """Renders a stage's state. While nothing moves it returns the same array object."""
 
     def __init__(self) -> None:
-        self._setting: CameraScene | None = None
+        self._camera_scene: CameraScene | None = None
         self._resting: tuple[Solid, ...] | None = None
         self._draft = False
         self._hands: dict[Grip, CutOut] = {}
@@ -91,51 +91,56 @@ class FrameRenderer:
         self._empty = self._still = np.zeros((0, 0, 3), np.uint8)
         self._nearness: Array = np.zeros((0, 0), np.float32)
 
-    def paint(self, moment: StageState, t: float) -> Picture:
-        setting = moment.setting
-        if setting is not self._setting:
-            self._setting, self._resting, self._hands, self._load = setting, None, {}, None
-            self._empty = render(setting.scene, setting.camera, supersample=1.5).picture
-        if moment.resting != self._resting or self._draft > moment.draft:
-            self._draft = moment.draft
-            self._paint_still(setting, moment.resting)
-        if not (moment.motion or moment.load or moment.hand or moment.walker):
+    def paint(self, state: StageState, t: float) -> Picture:
+        camera_scene = state.camera_scene
+        if camera_scene is not self._camera_scene:
+            self._camera_scene, self._resting, self._hands, self._load = (
+                camera_scene,
+                None,
+                {},
+                None,
+            )
+            self._empty = render(camera_scene.scene, camera_scene.camera, supersample=1.5).picture
+        if state.resting != self._resting or self._draft > state.draft:
+            self._draft = state.draft
+            self._paint_still(camera_scene, state.resting)
+        if not (state.motion or state.load or state.hand or state.walker):
             return self._still
         picture = self._still.copy()
-        if moment.walker:
-            self._paint_walker(setting, picture, moment.walker[0], moment.walker[1].at(t))
-        if moment.motion:
-            moving = moment.motion(t)
+        if state.walker:
+            self._paint_walker(camera_scene, picture, state.walker[0], state.walker[1].at(t))
+        if state.motion:
+            moving = state.motion(t)
             _overlay(
-                setting,
+                camera_scene,
                 moving,
                 picture,
                 self._nearness.copy(),
                 1 + (len(moving) <= MOST_ANTIALIASED),
             )
-        if moment.load:
-            self._paint_load(setting, picture, moment.load, t)
-        if moment.hand:
-            grip, path = moment.hand
+        if state.load:
+            self._paint_load(camera_scene, picture, state.load, t)
+        if state.hand:
+            grip, path = state.hand
             if grip not in self._hands:
-                self._hands[grip] = hand_cut_out(setting, grip)
-            self._hands[grip].paste(picture, setting.camera.project(path.at(t)))
+                self._hands[grip] = hand_cut_out(camera_scene, grip)
+            self._hands[grip].paste(picture, camera_scene.camera.project(path.at(t)))
         return picture
 
-    def _paint_still(self, setting: CameraScene, resting: tuple[Solid, ...]) -> None:
+    def _paint_still(self, camera_scene: CameraScene, resting: tuple[Solid, ...]) -> None:
         picture = self._empty.copy()
         self._resting, self._nearness = resting, np.zeros(picture.shape[:2], np.float32)
-        _overlay(setting, resting, picture, self._nearness, 1 if self._draft else 2)
+        _overlay(camera_scene, resting, picture, self._nearness, 1 if self._draft else 2)
         self._still = np.asarray(cv2.GaussianBlur(picture, (3, 3), LENS_BLUR), np.uint8)
 
     def _paint_load(
-        self, setting: CameraScene, picture: Picture, load: CarriedSolids, t: float
+        self, camera_scene: CameraScene, picture: Picture, load: CarriedSolids, t: float
     ) -> None:
-        camera = setting.camera
+        camera = camera_scene.camera
         if self._load is None or self._load[0] is not load:
             pixels = camera.project(np.concatenate([solid.corners for solid in load.solids]))
             corner = np.floor(pixels.min(0)) - 2
-            scene = replace(setting.scene, solids=load.solids, ground=None, backdrop=(0, 0, 0))
+            scene = replace(camera_scene.scene, solids=load.solids, ground=None, backdrop=(0, 0, 0))
             drawn = render(scene, camera.crop(*corner, *np.ceil(pixels.max(0) + 2)))
             self._load = load, drawn, camera.project(load.held_at) - corner
         _, drawn, anchor = self._load
@@ -152,17 +157,17 @@ class FrameRenderer:
         sprite.paste(picture, camera.project(at))
 
     def _paint_walker(
-        self, setting: CameraScene, picture: Picture, body: CutOut, at: Array
+        self, camera_scene: CameraScene, picture: Picture, body: CutOut, at: Array
     ) -> None:
         body.paste(picture, at)
         in_front = self._nearness > 0
-        if setting.scene.ground:
-            in_front |= table_cover(setting.scene.ground, setting.camera) > 127
+        if camera_scene.scene.ground:
+            in_front |= table_cover(camera_scene.scene.ground, camera_scene.camera) > 127
         cv2.copyTo(self._still, in_front.view(np.uint8), picture)
 
 
 def _overlay(
-    setting: CameraScene,
+    camera_scene: CameraScene,
     solids: Sequence[Solid],
     picture: Picture,
     nearness: Array,
@@ -171,7 +176,7 @@ def _overlay(
     """Add solids to a picture in place, drawing only the part that they and their shadows touch."""
     if not solids:
         return
-    camera, scene = setting.camera, replace(setting.scene, solids=solids)
+    camera, scene = camera_scene.camera, replace(camera_scene.scene, solids=solids)
     corners = np.concatenate([solid.corners for solid in solids])
     shadows = [light.shadow_of(corners) for light in scene.lights]
     pixels = camera.project(np.concatenate([corners, *shadows]))

@@ -135,9 +135,9 @@ class Tower:
             turn = rotation(self._rng.uniform(0, 180))
             at = side * self._rng.uniform(110, 150)
             spare = block(self._world.scenery.blocks, self._rng, at, turn)
-            flight = dropped(spare.resting(), self._rng.uniform(120, 260), self._rng)
-            self._schedule.t = self._world.launch(self._stage, flight, self._resting)
-            self._loose += flight.landed
+            trajectory = dropped(spare.resting(), self._rng.uniform(120, 260), self._rng)
+            self._schedule.t = self._world.launch(self._stage, trajectory, self._resting)
+            self._loose += trajectory.landed
             self._settle()
 
     def sway(self, lean: Array) -> None:
@@ -228,16 +228,19 @@ class Tower:
         falling = [solid for place, solid in self._blocks.items() if place[0] >= stump]
         self._blocks = {place: solid for place, solid in self._blocks.items() if place[0] < stump}
         azimuth = math.degrees(math.atan2(-away[1], -away[0])) + self._rng.uniform(-70, 70)
-        flight = self._world.engine.fall(falling, self._resting, azimuth)
-        start, at_rest = self._schedule.t, self._world.launch(self._stage, flight, self._resting)
-        drop = flight.first_drop() or 0
-        fall = TrueFall(start + drop, start + (flight.first_impact() or drop))
+        trajectory = self._world.engine.fall(falling, self._resting, azimuth)
+        start, at_rest = (
+            self._schedule.t,
+            self._world.launch(self._stage, trajectory, self._resting),
+        )
+        drop = trajectory.first_drop() or 0
+        fall = TrueFall(start + drop, start + (trajectory.first_impact() or drop))
         self._schedule.cue(partial(self._world.truth.falls.append, fall), drop)
         self._schedule.cue(partial(setattr, self._world.truth, "standing", False), drop)
         self._stage.move(path, path.points[-1], linger)
         self._stage.withdraw(path, away, 0.3)
         self._schedule.t = max(self._schedule.t, at_rest)
-        self._loose, self._standing = self._loose + flight.landed, False
+        self._loose, self._standing = self._loose + trajectory.landed, False
         self._settle()
 
     def _sweep_up(self) -> None:

@@ -61,7 +61,7 @@ class Engine(Protocol):
     def throw(self, dice: Sequence[Solid], lying: Sequence[Solid], start: Array) -> Trajectory:
         """Throw dice from `start`, to land with the same faces up as they have now.
 
-        The flight holds those dice, after the `lying` ones if it moves any of them.
+        The trajectory holds those dice, after the `lying` ones if it moves any of them.
         """
 
     def fall(self, blocks: Sequence[Solid], fixed: Sequence[Solid], azimuth: float) -> Trajectory:

@@ -100,15 +100,15 @@ class Tray:
         release = away * (RELEASE / OUT_OF_SIGHT, RELEASE / OUT_OF_SIGHT, 1)
         # Physics cannot be told to cock a die.
         engine = ScriptedEngine(self._rng) if lean else self._world.engine
-        flight = engine.throw(thrown, self._dice, release)
-        untouched = self._dice if len(flight.solids) == len(thrown) else []
+        trajectory = engine.throw(thrown, self._dice, release)
+        untouched = self._dice if len(trajectory.solids) == len(thrown) else []
         self._stage.move(path, release, 0.3)
-        at_rest = self._world.launch(self._stage, flight, untouched)
+        at_rest = self._world.launch(self._stage, trajectory, untouched)
         gone = self._schedule.t + 0.35 / self._schedule.pace
         self._stage.withdraw(path, away, 0.35)
 
         self._schedule.t = at_rest
-        self._dice = untouched + flight.landed
+        self._dice = untouched + trajectory.landed
         self._colours = self._colours + [colour] * len(thrown)
         cocked = any(is_cocked(solid) for solid in self._dice[-len(thrown) :])
         roll = TrueRoll(at_rest, tuple(values), colour, cocked)

@@ -28,9 +28,9 @@ class World:
         """Set these fields of the truth at the time being planned."""
         self.schedule.cue(partial(vars(self.truth).update, facts))
 
-    def launch(self, stage: Stage, flight: Trajectory, resting: Sequence[Solid]) -> float:
+    def launch(self, stage: Stage, trajectory: Trajectory, resting: Sequence[Solid]) -> float:
         """Start a trajectory at the time being planned, and return the time at which it ends."""
         start = self.schedule.t
-        stage.show(resting, lambda t: flight.at(t - start))
-        self.plate.strike(start, flight.impulses)
-        return start + flight.seconds
+        stage.show(resting, lambda t: trajectory.at(t - start))
+        self.plate.strike(start, trajectory.impulses)
+        return start + trajectory.seconds

@@ -20,7 +20,7 @@ from rig.sim.pico import LineFault
 from rig.sim.scenario import read_scenarios
 from rig.sim.scenario.at_the_table import ACTIONS
 from rig.sim.scenario.facts import fact
-from rig.sim.scenario.header import setting
+from rig.sim.scenario.header import header_line
 from rig.sim.scenario.scenario_run import step
 
 HERE = Path(__file__).parent
@@ -187,7 +187,7 @@ def test_the_shipped_scenarios_use_every_step_and_cause_every_fault():
 
 
 def test_the_manual_has_every_phrase_and_examples_that_parse():
-    phrases = [*setting.phrases, *step.phrases, *fact.phrases]
+    phrases = [*header_line.phrases, *step.phrases, *fact.phrases]
     listed = MANUAL.replace("\\|", "|")
     assert [p for p in phrases if f"`{p.replace(' ?: ?', ': ')}`" not in listed] == []
     for example in re.findall(r"```text\n(Scenario.*?)```", MANUAL, re.DOTALL):

@@ -20,7 +20,7 @@ def episode(before: State, after: State, final: State) -> Episode:
     if after.actions:
         events = list(_action_events(after))
     elif after.scenes and (scene := final.scene_by_id(after.scene.id)):
-        prompt = story.PROMPTS[scene.kind][scene.prompt - 1] if scene.prompt else None
+        prompt = story.prompt_of(scene)
         subtitle = scene.kind.title() + (f" · {prompt.title}" if prompt else "")
         cue, events = prompt.cue if prompt else "", list(_scene_events(scene, final))
     names = {setback.id: setback.text or UNNAMED for setback in final.setbacks}

@@ -12,9 +12,8 @@ def unclaimed_points(state: State, track: Track) -> int:
 
 
 def points_left(state: State, track: Track) -> int:
-    return sum(state.characters[pc].boxes(track).left for pc in state.alive) - unclaimed_points(
-        state, track
-    )
+    unticked = sum(state.characters[pc].boxes(track).left for pc in state.alive)
+    return unticked - unclaimed_points(state, track)
 
 
 def payers(state: State, track: Track) -> list[int]:

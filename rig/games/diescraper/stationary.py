@@ -92,9 +92,8 @@ def current_regain(state: State) -> RegainedPoints:
 
 
 def points_spent(state: State, track: Track) -> int:
-    return sum(state.characters[pc].boxes(track).spent for pc in state.alive) + unclaimed_points(
-        state, track
-    )
+    ticked = sum(state.characters[pc].boxes(track).spent for pc in state.alive)
+    return ticked + unclaimed_points(state, track)
 
 
 def settle_regain(state: State) -> State:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rig.games.diescraper.state import Kind
+from rig.games.diescraper.state import Kind, Scene
 
 
 class ScenePrompt(NamedTuple):
@@ -111,3 +111,7 @@ HEROES = (
 
 def prompt_title(kind: Kind, value: int) -> str:
     return PROMPTS[kind][value - 1].title
+
+
+def prompt_of(scene: Scene) -> ScenePrompt | None:
+    return PROMPTS[scene.kind][scene.prompt - 1] if scene.prompt else None

@@ -76,11 +76,10 @@ def _chance_after(state: State) -> dict[str, float]:
 
 
 def _prompt(scene: Scene) -> dict[str, Any] | None:
-    return story.PROMPTS[scene.kind][scene.prompt - 1]._asdict() if scene.prompt else None
+    prompt = story.prompt_of(scene)
+    return prompt._asdict() if prompt else None
 
 
 def _ideas(state: State, setback: Setback) -> tuple[str, ...]:
-    scene = state.scenes[setback.scene - 1] if setback.scene else None
-    if scene is None or scene.prompt is None:
-        return story.ANY_SETBACK
-    return story.PROMPTS[scene.kind][scene.prompt - 1].setback_ideas
+    prompt = story.prompt_of(state.scenes[setback.scene - 1]) if setback.scene else None
+    return prompt.setback_ideas if prompt else story.ANY_SETBACK

@@ -96,7 +96,8 @@ class ResizeTower(TableCommand, frozen=True):
 
     def _likely_top(self, was: Height) -> int:
         """Return the top storey that is nearest to the old height and has room for the blocks."""
-        nearest = was.top if self.storeys == was.storeys else 1 if self.storeys > was[0] else SLOTS
+        changed = 1 if self.storeys > was.storeys else SLOTS
+        nearest = was.top if self.storeys == was.storeys else changed
         return max(nearest, self.blocks - SLOTS * (self.storeys - 1))
 
     def tell(self, before: State, after: State) -> str:

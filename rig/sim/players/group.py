@@ -10,9 +10,7 @@ from rig.sim.players.audit import EARLY_FALL_SECONDS, Audit, Score
 from rig.sim.table import SimTable
 
 PATIENCE_SECONDS = 4.0  # wait for the rig, once the table is still, before tapping it in
-COCKED_CHANCE = (
-    0.05  # for each single die of a careless group, so that there are questions to ignore
-)
+COCKED_CHANCE = 0.05  # for a careless group's single dice, so that there are questions to ignore
 MOST_TURNS = 2000
 TRAY_ROOM = 20  # dice, beyond which the tray is cleared before a throw
 

@@ -9,7 +9,7 @@ from rig.sim.scenario.phrases import Phrasebook, plain, unquoted
 SENSORS = ("dice camera", "tower camera", "tilt sensor", "buttons")
 GAMES = {"diescraper": "diescraper", "high-rise": "high-rise", "high rise": "high-rise"}
 
-setting = Phrasebook()
+header_line = Phrasebook()
 
 
 @dataclass
@@ -40,24 +40,24 @@ def _listed(text: str) -> tuple[str, ...]:
     return tuple(unquoted(part) for part in parts if part)
 
 
-@setting("game ?: ?{text}")
+@header_line("game ?: ?{text}")
 def _game(head: ScenarioHeader, text: str) -> None:
     if plain(text) not in GAMES:
-        raise ValueError(f"The games are DieScraper and High-Rise, not “{text}”.")
+        raise ValueError(f"A scenario plays DieScraper or High-Rise, not “{text}”.")
     head.game = GAMES[plain(text)]
 
 
-@setting("seed ?: ?{count}")
+@header_line("seed ?: ?{count}")
 def _seed(head: ScenarioHeader, count: int) -> None:
     head.seed = count
 
 
-@setting("player[s] ?: ?{text}")
+@header_line("player[s] ?: ?{text}")
 def _players(head: ScenarioHeader, text: str) -> None:
     head.players = _listed(text)
 
 
-@setting("house rule[s] ?: ?{text}")
+@header_line("house rule[s] ?: ?{text}")
 def _rules(head: ScenarioHeader, text: str) -> None:
     for rule in _listed(text):
         if not (found := re.fullmatch(r"([a-z][a-z _-]*?) ?[=:]? ?([0-9]{1,4})", rule.lower())):
@@ -65,7 +65,7 @@ def _rules(head: ScenarioHeader, text: str) -> None:
         head.rules[re.sub("[ -]", "_", found[1])] = int(found[2])
 
 
-@setting("sensor[s] ?: ?{text}")
+@header_line("sensor[s] ?: ?{text}")
 def _sensors(head: ScenarioHeader, text: str) -> None:
     head.sensors = () if plain(text) == "none" else tuple(map(plain, _listed(text)))
     for name in head.sensors:
@@ -73,7 +73,7 @@ def _sensors(head: ScenarioHeader, text: str) -> None:
             raise ValueError(f"The sensors are {', '.join(SENSORS)} or none, not “{name}”.")
 
 
-@setting("physics ?: ?{text}")
+@header_line("physics ?: ?{text}")
 def _physics(head: ScenarioHeader, text: str) -> None:
     if plain(text) not in ("on", "off"):
         raise ValueError(f"Physics is on or off, not “{text}”.")

@@ -30,7 +30,7 @@ class ScenarioResult:
 
 
 def run(scenario: Scenario, open_rig: OpenRig) -> ScenarioResult:
-    head = scenario.setting
+    head = scenario.header
 
     def mistake(cause: Exception, *suspects: str) -> ScenarioResult:
         lines = (head.lines[suspect] for suspect in suspects if suspect in head.lines)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 from rig.sim.scenario import at_the_table, expectations, on_the_screen
-from rig.sim.scenario.header import ScenarioHeader, setting
+from rig.sim.scenario.header import ScenarioHeader, header_line
 from rig.sim.scenario.phrases import Match, hint
 from rig.sim.scenario.scenario_run import step
 
@@ -35,7 +35,7 @@ class Step:
 class Scenario:
     title: str
     line: int
-    setting: ScenarioHeader = field(default_factory=ScenarioHeader)
+    header: ScenarioHeader = field(default_factory=ScenarioHeader)
     steps: list[Step] = field(default_factory=list)
 
 
@@ -60,7 +60,7 @@ def read_scenarios(text: str, untitled: str) -> tuple[list[Scenario], list[Mista
 
 
 def _flaws(scenario: Scenario) -> Iterator[Mistake]:
-    head = scenario.setting
+    head = scenario.header
     if head.game == "high-rise" and len(head.players) != 2:
         yield Mistake(head.lines["players"], "High-Rise has a Runner and a Gatekeeper: name two.")
     if not any(one.words.lower().startswith(("expect", "try to")) for one in scenario.steps):
@@ -75,13 +75,13 @@ def _tidied(typed: str) -> str:
 def _read_line(scenario: Scenario, line: int, words: str) -> None:
     if len(words) > LONGEST_LINE or not words.replace("\u200d", "").isprintable():
         raise ValueError("This is not a line of plain words. Is it a scenario file?")
-    if head := setting.match(words):
+    if head := header_line.match(words):
         if scenario.steps:
             raise ValueError(f"“{words}” must come before the scenario’s first step.")
-        before = asdict(scenario.setting)
-        head(scenario.setting)
-        changed = [key for key, value in asdict(scenario.setting).items() if value != before[key]]
-        scenario.setting.lines |= dict.fromkeys(changed, line)
+        before = asdict(scenario.header)
+        head(scenario.header)
+        changed = [key for key, value in asdict(scenario.header).items() if value != before[key]]
+        scenario.header.lines |= dict.fromkeys(changed, line)
     else:
         scenario.steps.append(Step(line, words, _read_step(words)))
 
@@ -93,4 +93,4 @@ def _read_step(words: str) -> Match:
         return Match(expectations.attempt, {"tap": _read_step(tried[1])})
     if expected := re.fullmatch(r"expect (?:that )?(.+)", words, re.IGNORECASE):
         return expectations.read_expectation(expected[1])
-    raise ValueError(f"“{words}” is not a step.{hint(words, step, setting)}")
+    raise ValueError(f"“{words}” is not a step.{hint(words, step, header_line)}")

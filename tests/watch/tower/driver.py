@@ -67,32 +67,35 @@ class WatchedTable:
             self.events.extend(self.watcher.see(picture, table.now))
 
     def true_reading(self, picture, box):
-        moment, truth = self.stage.moment, self.table.truth
+        state, truth = self.stage.state, self.table.truth
         stacked = [
             solid
-            for solid in moment.resting
+            for solid in state.resting
             if np.abs(solid.centre[:2]).max() < 38 and abs(solid.turn[2, 2]) > 0.9999
         ]
         levels = [round(solid.centre[2] / STOREY_MM - 0.5) for solid in stacked]
         storeys = next(level for level in range(99) if level not in levels)
-        clear = not (moment.hand or moment.motion)
+        clear = not (state.hand or state.motion)
         if storeys <= STUMP:
-            wrecked = len(moment.resting) > len(stacked)
-            return TowerReading(standing=False, sure=clear and wrecked, hands=bool(moment.hand))
+            wrecked = len(state.resting) > len(stacked)
+            return TowerReading(standing=False, sure=clear and wrecked, hands=bool(state.hand))
         stacked = [solid for solid, level in zip(stacked, levels, strict=True) if level < storeys]
-        corners = moment.setting.camera.project(np.concatenate([s.corners for s in stacked]))
+        corners = state.camera_scene.camera.project(np.concatenate([s.corners for s in stacked]))
         corners += self.table.tower_camera._aim[:2]
         layers = truth.layers[:storeys] if truth.standing or truth.falls else None
         outline = (*corners.min(0), *corners.max(0))
         reading = TowerReading(True, storeys, len(stacked), layers, clear, clear, outline)
         if not layers:
-            return replace(reading, hands=bool(moment.hand))
+            return replace(reading, hands=bool(state.hand))
         odds, ends = Belief.told(layers).odds * 0.8, self._ends(stacked)
-        return replace(reading, odds=odds, ends=ends, clear=clear, hands=bool(moment.hand))
+        return replace(reading, odds=odds, ends=ends, clear=clear, hands=bool(state.hand))
 
     def _ends(self, stacked):
         """Where the camera sees the end of each slot, from left to right."""
-        camera, lowest = self.stage.moment.setting.camera, min(stacked, key=lambda s: s.centre[2])
+        camera, lowest = (
+            self.stage.state.camera_scene.camera,
+            min(stacked, key=lambda s: s.centre[2]),
+        )
         ends = []
         for storey in range(MOST_STOREYS):
             along, across = np.roll(lowest.turn.T[:2], storey, 0)

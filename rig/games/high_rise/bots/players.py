@@ -62,9 +62,8 @@ def bot_move(state: State, strength: Strength) -> HighRiseCommand | None:
     delay_cost = DELAY_COST * max(0, state.turn - TURNS_A_LEVEL * position.level)
 
     def score(step: HighRiseCommand) -> float:
-        bonus = climb_bonus * _is_fair_climb(position, step) + capture_bonus * isinstance(
-            step, Capture
-        )
+        bonus = climb_bonus * _is_fair_climb(position, step)
+        bonus += capture_bonus * isinstance(step, Capture)
         penalty = delay_cost * _is_stalling(position, step)
         return sign * worths[step] + rng.gauss(0, noise) + bonus - penalty
 

@@ -20,7 +20,7 @@ class FallReferee:
 
     def collapsed(self, collapse: Collapse) -> None:
         if not collapse.sure:
-            cause = "The camera was away" if collapse.picture else "That was a big jolt"
+            cause = "The camera sees a shorter tower" if collapse.picture else "That was a big jolt"
             self.ask(cause, collapse.picture, collapse.t)
         elif self._rules.fall(self._open_game.state) and not self._memory.state.unrecorded_fall:
             fall = self._fall(collapse.picture, collapse.t)

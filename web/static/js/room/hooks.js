@@ -2,13 +2,14 @@
 import { attempt, newId, tell } from "../api.js";
 import { Dialog, Opener } from "../parts/dialog.js";
 import { Stepper, Switch, TextField, submitting } from "../parts/fields.js";
+import { Select } from "../parts/select.js";
 import { capital, classes, html, useState } from "../ui.js";
 
 const WLED_URL = /^http:\/\/([^/]*)\/json\/state$/;
 const WLED_BODY = /^\{"ps": (\d+)\}$/;
 const LAST_WLED_PRESET = 250;
-const FORMATS = { json: "JSON", form: "A form", text: "Plain text" };
-const METHODS = { POST: "POST", PUT: "PUT", GET: "GET" };
+const FORMATS = Object.entries({ json: "JSON", form: "A form", text: "Plain text" });
+const METHODS = ["POST", "PUT", "GET"].map((method) => [method, method]);
 const BLANK = { name: "", event: "collapse", url: "", method: "POST", format: "json", body: "" };
 
 // A tablet's keyboard would otherwise capitalise addresses and curl the quotes of JSON.
@@ -23,17 +24,6 @@ const isWled = (hook) =>
   WLED_URL.test(hook.url) &&
   WLED_BODY.test(hook.body) &&
   Object.keys(hook.headers).length === 0;
-
-function Choice({ label, value, options, onChange }) {
-  return html`
-    <label>
-      ${label}
-      <select value=${value} onChange=${({ target }) => onChange(target.value)}>
-        ${Object.entries(options).map(([key, text]) => html`<option value=${key}>${text}</option>`)}
-      </select>
-    </label>
-  `;
-}
 
 /** A Test button, and a line for its result that lasts until the hook is changed. */
 function useTest(shown, makeHook) {
@@ -84,8 +74,8 @@ function RequestFields({ draft, set, examples }) {
   return html`
     <${TextField} label="Address" placeholder="http://" inputmode="url" value=${draft.url} onChange=${set("url")} ...${long} />
     <div class="choices">
-      <${Choice} label="Method" options=${METHODS} value=${draft.method} onChange=${set("method")} />
-      ${hasBody && html`<${Choice} label="Send as" options=${FORMATS} value=${draft.format} onChange=${set("format")} />`}
+      <${Select} label="Method" options=${METHODS} value=${draft.method} onChange=${set("method")} />
+      ${hasBody && html`<${Select} label="Send as" options=${FORMATS} value=${draft.format} onChange=${set("format")} />`}
     </div>
     ${
       hasBody &&
@@ -149,7 +139,7 @@ function HookForm({ hook, wled, room, change, close }) {
     <${Dialog} title=${wled ? "A WLED light" : "A hook"} close=${close}>
       <form class="stack" onSubmit=${submitting(save)}>
         <div class="choices">
-          <${Choice} label="On this event" options=${Object.fromEntries(events)} value=${draft.event} onChange=${set("event")} />
+          <${Select} label="On this event" options=${events} value=${draft.event} onChange=${set("event")} />
           <${TextField} label="Name" longest=${60} placeholder="Optional" value=${draft.name} onChange=${set("name")} />
         </div>
         <${wled ? WledFields : RequestFields} draft=${draft} set=${set} examples=${room.examples} />

@@ -1,6 +1,7 @@
 // The dice log: the last throw, those before it, and entering one by hand.
 import { act, edit, movesOf } from "../../live.js";
 import { Dice, Die } from "../../parts/die.js";
+import { Select } from "../../parts/select.js";
 import { capital, html, range, useState } from "../../ui.js";
 import { nameOf } from "./players.js";
 
@@ -62,15 +63,6 @@ export function ThrowClaims({ game, seat }) {
   `;
 }
 
-const Choice = ({ label, value, onChange, options }) => html`
-  <label>
-    ${label}
-    <select value=${value ?? ""} onChange=${({ target }) => onChange(options[target.selectedIndex][0])}>
-      ${options.map(([option, words]) => html`<option value=${option ?? ""}>${words}</option>`)}
-    </select>
-  </label>
-`;
-
 /** The dice are gathered on this screen and sent as one throw, since a throw has no fixed size. */
 export function ThrowPad({ game }) {
   const [values, setValues] = useState([]);
@@ -85,9 +77,9 @@ export function ThrowPad({ game }) {
   return html`
     <div class="throw-pad" role="group" aria-label="Enter a throw">
       <div class="choices">
-        <${Choice} label="Thrown by" value=${by} onChange=${setSeat} options=${[[null, "Anyone"], ...game.seats.map(({ id, name }) => [id, name])]} />
-        <${Choice} label="Colour" value=${colour} onChange=${setColour} options=${[[null, "Not said"], ...game.view.colours.map((name) => [name, capital(name)])]} />
-        <${Choice}
+        <${Select} label="Thrown by" value=${by} onChange=${setSeat} options=${[[null, "Anyone"], ...game.seats.map(({ id, name }) => [id, name])]} />
+        <${Select} label="Colour" value=${colour} onChange=${setColour} options=${[[null, "Not said"], ...game.view.colours.map((name) => [name, capital(name)])]} />
+        <${Select}
           label="Count"
           value=${game.view.successes_from}
           onChange=${(least) => edit({ type: "count-successes", at_least: least })}
