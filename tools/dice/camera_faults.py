@@ -23,7 +23,7 @@ def capture(rng: Generator, picture: Array, resolution: float = 1, softest: floa
     """
     picture = cv2.resize(picture, None, fx=resolution, fy=resolution, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.25:
-        picture = _shade(rng, picture)
+        picture = shaded(rng, picture)
     warmth, tint = rng.normal(0.05, 0.16), rng.normal(0, 0.06)
     dim = rng.random() < 0.15
     effects = Effects(
@@ -42,7 +42,7 @@ def capture(rng: Generator, picture: Array, resolution: float = 1, softest: floa
     return photograph(np.asarray(picture, np.uint8), effects, rng)
 
 
-def _shade(rng: Generator, picture: Array) -> Array:
+def shaded(rng: Generator, picture: Array) -> Array:
     """Add hard or soft shadows of things that are out of view."""
     height, width = picture.shape[:2]
     coarse = rng.standard_normal((height // 70 + 2, width // 70 + 2), np.float32)

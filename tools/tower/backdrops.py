@@ -7,6 +7,7 @@ from numpy.random import Generator
 from rig.picture import Array, Picture
 from rig.sim.render import Effects, photograph, textures
 from rig.sim.render.arrays import Bgr
+from tools.dice.camera_faults import shaded
 from tools.dice.surfaces import SIZE, any_colour, log_uniform, make_surface
 from tools.photographs import Photographs
 
@@ -112,17 +113,7 @@ def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Pictu
         sharpen=rng.uniform(0.2, 1.2) if rng.random() < 0.5 else 0,
         jpeg=int(rng.integers(50, 96)) if rng.random() < 0.3 else None,
     )
-    return photograph(_partly_shaded(rng, picture) if rng.random() < 0.1 else picture, effects, rng)
-
-
-def _partly_shaded(rng: Generator, picture: Array) -> Array:
-    """Lay the shadow of a player or a window frame across the picture."""
-    size = (picture.shape[1] // 4, picture.shape[0] // 4)
-    centre, sides = rng.uniform(0, size).tolist(), (log_uniform(rng, 3, 40), 200)
-    band = cv2.boxPoints((centre, sides, rng.uniform(0, 180))).astype(np.int32)
-    light = cv2.fillConvexPoly(np.ones(size[::-1], np.float32), band, (rng.uniform(0.45, 0.85),))
-    light = cv2.resize(cv2.GaussianBlur(light, (0, 0), rng.uniform(0.6, 3)), picture.shape[1::-1])
-    return cv2.multiply(picture, cv2.merge([light] * 3), dtype=cv2.CV_8U)
+    return photograph(shaded(rng, picture) if rng.random() < 0.1 else picture, effects, rng)
 
 
 def _over(cutout: Array, backdrop: Array, recolouring: Array) -> Picture:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -16,18 +17,19 @@ from tools.tower.examples import Example, endless_examples
 Draw: TypeAlias = Callable[[Generator, Sequence[Example], Backdrops], list[Array]]
 
 STRIP_HEIGHT = 176  # pixels
-DELIVERY = 48  # samples, for each new render
-FIRST_RENDERS = 16
+DELIVERY = 48  # samples
+FIRST_RENDERS = 300  # With fewer, a resumed network begins by learning those few towers.
+NEW_RENDERS = 2  # for each delivery
 KEPT_RENDERS = 4000  # by each worker, at about 0.4 MB each
 
 
 def deliveries(draw: Draw, photographs: Photographs, rng: Generator) -> Iterator[list[Array]]:
-    backdrops, pool = Backdrops(rng, photographs), deque[Example](maxlen=KEPT_RENDERS)
-    for example in endless_examples(rng):
-        pool.append(example)
-        if len(pool) >= FIRST_RENDERS:
-            pixels, *targets = draw(rng, pool, backdrops)
-            yield [pixels.astype(np.float16), *targets]
+    backdrops, examples = Backdrops(rng, photographs), endless_examples(rng)
+    pool = deque(islice(examples, FIRST_RENDERS), KEPT_RENDERS)
+    while True:
+        pool.extend(islice(examples, NEW_RENDERS))
+        pixels, *targets = draw(rng, pool, backdrops)
+        yield [pixels.astype(np.float16), *targets]
 
 
 def strips(rng: Generator, pool: Sequence[Example], backdrops: Backdrops) -> list[Array]:
