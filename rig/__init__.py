@@ -7,3 +7,6 @@ __version__ = "0.1.0"
 # ONNX Runtime stores a device id and uploads telemetry unless this is set before it loads (see its
 # Privacy.md). Every entry point imports this package first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# Keep NumPy's linear algebra on the calling thread. Its other threads spin for a tenth of a second
+# after each use, which costs more than the reading that woke them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
