@@ -41,6 +41,11 @@ class WatchedTable:
     def outline(self):
         return tuple(map(round, self.true_reading(None, None).outline))
 
+    @property
+    def tower_mask(self):
+        """The pixels that show a block at rest."""
+        return self.table.tower_camera._renderer._nearness > 0
+
     def play_out(self, then=1.0):
         first = len(self.events)
         while self.table.busy:

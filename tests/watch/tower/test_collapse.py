@@ -141,7 +141,7 @@ def test_a_fall_is_seen_before_a_crowd_that_never_keeps_still():
 
     def with_crowd(picture, t):
         crowd = cv2.resize(rng.integers(0, 150, (12, 7, 3), np.uint8), picture.shape[1::-1])
-        behind = table.table.tower_camera._painter._nearness == 0
+        behind = ~table.tower_mask
         behind[foot - 70 :] = False
         return np.where(behind[..., None], crowd, picture)
 
@@ -157,7 +157,7 @@ def test_a_camera_that_drifts_sideways_still_sees_the_tower_and_its_fall():
     def drifting(picture, t):
         """The wall slides one way and the table the other, as they do for a camera in the hand."""
         sideways = 12 * np.sin(3 * t)
-        near = table.table.tower_camera._painter._nearness > 0
+        near = table.tower_mask
         near[700:] = True
         wall, front, mask = (
             cv2.warpAffine(layer, np.array([[1, 0, way * sideways], [0, 1, 0]]), (540, 960))
@@ -265,7 +265,7 @@ def test_the_top_storeys_knocked_off_are_a_fall_to_the_real_reader():
 
 def behind_the_tower(table, picture, wall):
     """Put another wall behind the table."""
-    far = table.table.tower_camera._painter._nearness == 0
+    far = ~table.tower_mask
     far[table.outline[3] - 70 :] = False
     return np.where(far[..., None], wall, picture)
 
