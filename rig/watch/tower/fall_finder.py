@@ -55,7 +55,9 @@ class FallFinder:
         if witnessed and scored >= score.act:
             return True
         # An arm hides a tower where it stands. One that left its place first is not behind it.
-        gone = reading.standing is False and self._has_toppled(t)
+        # Where an arm was in the earlier picture also passes for cover, so a plain heap counts too.
+        heap = reading.sure and t - changes.nearby_t >= LANDING_S
+        gone = reading.standing is False and (heap or self._has_toppled(t))
         return False if gone and not signs.quiet and scored >= score.ask else None
 
     def doubts(self, counted: TowerReading, t: float) -> bool:

@@ -136,6 +136,19 @@ def test_a_tower_that_is_down_when_the_only_sensor_comes_back_is_asked_about():
     assert story(table.wait(1)) == ["hands", "fall?", "down", "away"]
 
 
+@pytest.mark.parametrize("seed", [1, 3])
+@pytest.mark.parametrize("behind_arm", [False, True])
+def test_a_fall_is_not_hidden_by_an_arm_that_was_in_the_last_picture_before_it(seed, behind_arm):
+    table = WatchedTable(seed, camera=False, read=read_tower)
+    table.table.topple(behind_arm=behind_arm)
+    table.table.advance(0.38)
+    table.table.tower_camera.fail("frozen")
+    table.camera = True
+    table.play_out(3)
+    table.table.tower_camera.mend()
+    assert len(only(Collapse, table.wait(1.5))) == 1
+
+
 def test_a_fall_is_seen_before_a_crowd_that_never_keeps_still():
     table = WatchedTable(2)
     rng, (_, _, _, foot) = np.random.default_rng(0), table.outline
