@@ -24,16 +24,19 @@ STUMP = 3  # This many storeys or fewer, among loose blocks, are the remains of 
 FAINTEST_STOREY = 1.5  # The log odds that each storey must add to count towards a tower.
 WRECKAGE = 0.012  # The share of the region that loose blocks cover after a fall.
 WRECKAGE_CELLS = 40  # The same, in cells of a strip.
+HEAP = 0.08  # The same with no stump to read. A hand that hides a whole tower can pass for less.
 TIDY = 0.1  # With less than this share of that wreckage, a low stack is a small tower, not a stump.
 # Block lengths from the picture's edges, within which a tower may be cut off.
 CLEARANCE = 0.03  # For its top and base. Nearer than this, cropped renders are often miscounted.
 HALF_WIDTH = 0.65  # For its axis. Seen from a corner, a tower reaches 0.71 each way.
 FACE_ON = 10.0  # Degrees from square on, under which the blocks cannot be counted.
 CLEAR_CORNER = 16.0  # Degrees from square on, over which the count can be sure.
-# The three SURE margins are in log odds, chosen on held-out renders by tools/tower/calibrate.py.
+# The SURE margins are in log odds, chosen on renders by tools/tower/calibrate.py.
 SURE_STOREYS = 1.5
-SURE_SLOTS = 2.0
-SURE_DOWN = 3.0
+SURE_SLOTS = 2.0  # In a game, where earlier pictures and the number of blocks also have a say.
+SURE_DOWN = 5.0
+SURE_ALONE = 3.0, 3.75  # For the height and for each slot, when one picture is all the evidence.
+DISTINCT = 0.7  # Where seams are less plain than this, storeys are sometimes run together.
 REREAD_MARGIN = 2.5  # Log odds. With a smaller margin the strip is read again in other framings.
 HAND_CELLS = 6  # A hand is present with this many cells touching the tower,
 HAND_CELLS_IN_STRIP = 60  # or this many in the whole strip,
@@ -90,7 +93,7 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
     if look is None or not _stands(look, seen):
         wrecked = seen.loose >= WRECKAGE or (look is not None and look.loose >= WRECKAGE_CELLS)
         hands = seen.hands >= HAND_SHARE or (look is not None and look.hands >= HAND_CELLS_IN_STRIP)
-        flat = look is None or _stump_lead(look) >= SURE_DOWN
+        flat = seen.loose >= HEAP if look is None else _stump_lead(look) >= SURE_DOWN
         return TowerReading(standing=False, sure=wrecked and flat and not hands, hands=hands)
 
     storeys, hands = look.structure.storeys, look.hand_cells_touching >= HAND_CELLS
@@ -102,15 +105,14 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
         and _in_frame(look, picture)
     )
     storeys_sure = in_view and look.structure.margin >= SURE_STOREYS
-    reading = TowerReading(
-        True, storeys, None, None, storeys_sure, storeys_sure, look.outline, hands=hands
-    )
+    sure = in_view and look.structure.margin >= SURE_ALONE[0] and look.least_distinct >= DISTINCT
+    reading = TowerReading(True, storeys, None, None, sure, storeys_sure, look.outline, hands=hands)
     if np.median(look.azimuths) < FACE_ON:
         return reading
     slots, margins = look.slots
     layers = tuple("".join(map(str, storey)) for storey in slots[::-1])
     clear = in_view and look.azimuths.min() >= CLEAR_CORNER and look.structure.crosswise
-    sure = storeys_sure and clear and margins.min() >= SURE_SLOTS and weakest_joint(layers)[0] >= 0
+    sure = sure and clear and margins.min() >= SURE_ALONE[1] and weakest_joint(layers)[0] >= 0
     return replace(
         reading,
         blocks=int(slots.sum()),

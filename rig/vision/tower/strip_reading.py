@@ -76,6 +76,12 @@ class StripReading:
         """For each storey, how many degrees the view is from square on to a face: 0 to 45."""
         return np.asarray(np.degrees(np.arcsin(np.abs(self.headings.imag))) / 2)
 
+    @property
+    def least_distinct(self) -> float:
+        """How well the worst storey's seams were made out, from 0 to 1."""
+        phases = np.hypot(self.rows[:, Row.PHASE], self.rows[:, Row.PHASE + 1])
+        return float(self.structure.per_storey(phases[:, None]).min())
+
     @cached_property
     def slots(self) -> tuple[Array, Array]:
         """Each storey's slots from left to right as its ends are seen, and their margins."""

@@ -87,7 +87,7 @@ class FirstSight(Watching):
         if frame.fresh and told and told.standing and down and not self.fallen:
             frame.report_fall(sure=True)
             return self
-        if frame.fresh or (reading.standing and reading.sure):
+        if frame.fresh or (reading.standing and counter.count.sure):
             return _counted(frame, None)
         changes = counter.compare_with_now(None, reading, t)
         if self.fallen:

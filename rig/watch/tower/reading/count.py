@@ -153,7 +153,9 @@ class Count:
 
     @property
     def sure(self) -> bool:
-        return self.belief.sure and self._trusted if self.belief else self.reading.sure
+        if self.belief:
+            return self.belief.sure and self._trusted
+        return self.reading.sure or self.reading.storeys_sure
 
     @property
     def settled(self) -> bool:
