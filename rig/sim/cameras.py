@@ -33,7 +33,7 @@ FLASH_SECONDS = 0.3
 class SimCamera:
     def __init__(self, stage: Stage, schedule: Schedule, rng: np.random.Generator) -> None:
         self.size = stage.state.camera_scene.camera.size
-        self._stage, self._schedule, self._rng = stage, schedule, rng
+        self.stage, self._schedule, self._rng = stage, schedule, rng
         self._renderer = FrameRenderer()
         self._lock = threading.Lock()
         self.fault: PictureFault | None = None
@@ -66,7 +66,7 @@ class SimCamera:
             if self.fault and self._held is not None:
                 return self._held.copy() if self.fault == "frozen" else self._noisy(self._held)
             now = self._schedule.now
-            return self._noisy(self._expose(self._renderer.paint(self._stage.state, now), now))
+            return self._noisy(self._expose(self._renderer.paint(self.stage.state, now), now))
 
     def shake(self, t: float, pixels: float) -> None:
         self._shake = (t, pixels)

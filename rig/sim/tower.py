@@ -123,20 +123,22 @@ class Tower:
         with self._schedule.action():
             self._build(shapes.stacked(blocks, moved, self._rng), crooked=False)
 
-    def poke(self) -> None:
-        """Push a block part of the way in, as a player does to try it, and leave it there."""
+    def poke(self, inwards: bool = True) -> Place:
+        """Move a block a little in or out, as a player does to try it, and leave it there."""
         with self._schedule.action():
             self._check_standing()
             (place,) = shapes.choose_pulls(self._layers, 1, self._rng)
             solid = self._blocks.pop(place)
             outwards = _outwards(solid, place)
-            held_at, push = solid.centre + outwards * 40, -outwards * self._rng.uniform(*POKE_DEPTH)
+            depth = self._rng.uniform(*POKE_DEPTH) * (1 if inwards else -1)
+            held_at, push = solid.centre + outwards * 40, -outwards * depth
             path, away = self._reach(held_at, place[0])
             self._carry([solid], path, held_at)
             self._stage.move(path, held_at + push, 0.5)
             self._blocks[place] = solid.moved(push)
             self._settle()
             self._stage.withdraw(path, away, 0.35)
+            return place
 
     def reach_past_tower(self) -> None:
         """Hold an arm in front of the tower for a moment and touch nothing."""

@@ -107,6 +107,7 @@ class ExpectedTower:
     pulls: bool = True
     placings: bool = True
     known: bool = False  # The rules fix `blocks` just now. Otherwise it may lag behind the table.
+    whole: int | None = None  # The blocks between turns, if each one that is pulled goes on top.
 
 
 @dataclass(frozen=True)

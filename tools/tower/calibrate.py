@@ -107,10 +107,11 @@ def report(results: list[ScoredReading]) -> None:
 @click.command(help=__doc__)
 @click.option("--work", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--shards", default=4, help="Of 250 renders each.")
-def main(work: Path, shards: int) -> None:
+@click.option("--seed", default=HELD_OUT_SEED)
+def main(work: Path, shards: int, seed: int) -> None:
     cv2.setNumThreads(1)
-    rng = np.random.default_rng(HELD_OUT_SEED)
-    pool = load_pool(work / "pool", HELD_OUT_SEED, range(shards))
+    rng = np.random.default_rng(seed)
+    pool = load_pool(work / "pool", seed, range(shards))
     report(list(trials(rng, pool, Backdrops(rng, load_photographs(work / "photos")))))
 
 

@@ -1,6 +1,6 @@
 """Fits the weights by which a slot is judged to have changed, and tries them on other games.
 
-python -m tools.tower.fit_moves --work DIR --write
+.venv-train/bin/python -m tools.tower.fit_moves --work DIR --write
 """
 
 import json
@@ -15,27 +15,39 @@ import numpy as np
 
 from rig.picture import Array
 from rig.watch.events import ExpectedTower, TowerSeen
-from rig.watch.tower.reading.belief import CERTAIN, Belief, usual_after
+from rig.watch.tower.reading.belief import CERTAIN, FURTHER, Belief, usual_after
 from rig.watch.tower.reading.count import Count
-from rig.watch.tower.reading.move_score import FITTED, SIGNS, fitted_weights, move_signs
+from rig.watch.tower.reading.move_score import (
+    ACTS,
+    FITTED,
+    SIGNS,
+    far_slots,
+    fitted_weights,
+    move_signs,
+)
 from tools.tower.still_games import Still, games
 
-FIRST_SEED = 2000
+FIRST_SEED = 2100
 # The games have a poke for every two pulls, to have enough. At a table it is nearer one in seven.
 POKE_WEIGHT = 0.3
-RIDGE = 0.05  # Keeps the weights small where the games leave them free.
+# Keeps the weights small where the games leave them free, but not an act's own rarity.
+RIDGE = np.kron(np.eye(len(ACTS)), np.diag([0.01 if sign == "base" else 1 for sign in SIGNS]))
+# Every act changes a slot's pixels, so the acts are held to the same weights for those signs.
+PIXEL_SIGNS = np.diag([sign in ("change", "standing_out") for sign in SIGNS])
+PENALTY = RIDGE + 1000 * np.kron(np.eye(len(ACTS)) - 1 / len(ACTS), PIXEL_SIGNS)
 
 
 class Choice(NamedTuple):
-    signs: Array  # Of each move that could have been made. The first is no move.
+    signs: Array  # Of each act that there could have been. The first is none.
     made: int
     weight: float
+    priors: Array | float = 0
 
 
 def choices(game: list[Still]) -> Iterator[Choice]:
     before: tuple[Array, Array] | None = None
-    for act, truth, reading, changed in game:
-        if reading.odds is None or not reading.clear:
+    for act, truth, reading, changed, poked in game:
+        if reading.odds is None or reading.ends is None or not reading.clear:
             before = None
             continue
         now, seen = Belief.told(truth).odds > 0, reading.odds.clip(-CERTAIN, CERTAIN)
@@ -43,37 +55,46 @@ def choices(game: list[Still]) -> Iterator[Choice]:
             before = now, seen
             continue
         filled, usual = before
-        signs, top = move_signs(filled, usual, seen, changed), filled.any(1).sum() - 1
-        possible = filled.copy()
-        possible[top : top + 2] = True
-        rows = np.concatenate([signs * filled[..., None], signs * ~filled[..., None]], 2)[possible]
-        moved = np.flatnonzero((now != filled)[possible])
-        made, weight = int(moved[0]) + 1 if len(moved) else 0, POKE_WEIGHT if act == "poke" else 1
-        yield Choice(np.vstack([np.zeros(2 * len(SIGNS)), rows]), made, weight)
+        signs = move_signs(filled, usual, seen, changed, far_slots(reading.ends))
+        top, on_top = filled.any(1).sum() - 1, np.zeros_like(filled)
+        on_top[top : top + 2] = True
+        done = np.zeros((len(ACTS), *filled.shape), bool)
+        done[:2] = filled & ~now, now & ~filled
+        if poked:
+            done[2][poked] = True
+        possible = np.array([filled, on_top & ~filled, filled])
+        rows = np.einsum("ab,ijs->aijbs", np.eye(len(ACTS)), signs)[possible]
+        made = int(np.append(not done[possible].any(), done[possible]).argmax())
+        rows = np.pad(rows.reshape(len(rows), -1), ((1, 0), (0, 0)))
+        yield Choice(rows, made, POKE_WEIGHT if act == "poke" else 1)
+        if act in ("pull", "place"):
+            # Nothing further was done, though the slots around a move swing with it.
+            others = np.append(True, ~np.broadcast_to(done.any(0), done.shape)[possible])
+            yield Choice(rows[others], 0, 1, np.append(0, [FURTHER] * (others.sum() - 1)))
         before = now, usual_after(usual, seen, now != filled)
 
 
 def fit(examples: list[Choice]) -> Array:
     """Return the weights of a conditional logit model, by Newton's method."""
-    weights = np.zeros(2 * len(SIGNS))
+    weights = np.zeros(len(ACTS) * len(SIGNS))
     for _ in range(40):
-        slope, curvature = -RIDGE * weights, RIDGE * np.eye(len(weights))
-        for signs, made, weight in examples:
-            scores = signs @ weights
+        slope, curvature = -PENALTY @ weights, PENALTY.copy()
+        for signs, made, weight, priors in examples:
+            scores = signs @ weights + priors
             chances = np.exp(scores - np.logaddexp.reduce(scores))
             mean = chances @ signs
             slope += weight * (signs[made] - mean)
             curvature += weight * (signs - mean).T * chances @ (signs - mean)
         step = np.linalg.solve(curvature, slope)
         weights += step / max(1, np.abs(step).max())
-    return weights.reshape(2, -1).round(2)
+    return weights.reshape(len(ACTS), -1).round(2)
 
 
 def follow(game: list[Still], told: bool) -> Counter[str]:
     """Count each still as the watcher would. With `told`, it knows the blocks at the start."""
     blocks, tally = "".join(game[0].truth).count("1"), Counter[str]()
     count = Count().expecting(ExpectedTower(blocks) if told else None)
-    for act, truth, reading, changed in game:
+    for act, truth, reading, changed, _ in game:
         count, _ = count.plus(reading, changed, handled=act != "nothing").tell(0)
         seen = count.told or TowerSeen(0, standing=False)
         right, sure = seen.layers == truth, seen.sure
@@ -90,14 +111,14 @@ def follow(game: list[Still], told: bool) -> Counter[str]:
 
 @click.command(help=__doc__)
 @click.option("--work", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--seeds", default=40, help="Fit on this many games.")
+@click.option("--seeds", default=80, help="Fit on this many games.")
 @click.option("--held-back", default=20, help="Then try this many more, with a GM who answers.")
 @click.option("--write", is_flag=True, help="Replace the weights that the rig uses.")
 def main(work: Path, seeds: int, held_back: int, write: bool) -> None:
     cv2.setNumThreads(1)
     played = [games(FIRST_SEED + nth, work) for nth in range(seeds + held_back)]
-    pull, placing = fit([one for pair in played[:seeds] for game in pair for one in choices(game)])
-    named = {"pull": pull.tolist(), "placing": placing.tolist()}
+    rows = fit([one for pair in played[:seeds] for game in pair for one in choices(game)])
+    named = dict(zip(ACTS, rows.tolist(), strict=True))
     weights = {move: dict(zip(SIGNS, row, strict=True)) for move, row in named.items()}
     click.echo(text := json.dumps(weights, indent=2))
     if write:

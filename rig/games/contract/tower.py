@@ -53,6 +53,7 @@ class Expected(Value, frozen=True):
     pulls: bool
     placings: bool
     known: bool = False  # The rules fix `blocks` just now, as for a build or after a whole turn.
+    whole: int | None = None  # The blocks between turns, if each one that is pulled goes on top.
 
 
 TowerStage: TypeAlias = Literal["standing", "moving", "down", "rebuilding"]

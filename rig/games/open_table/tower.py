@@ -64,7 +64,8 @@ class OpenTableTower(TowerRules[State]):
         # Every block is in the tower after a whole turn, and in a new one.
         new = state.phase == "building" and not pulls
         whole = playing and not holding and (state.settling or not state.rounds[-1].moves)
-        return Expected(self.shape(state).blocks, pulls, state.phase != "ended", new or whole)
+        blocks, between_turns = self.shape(state).blocks, state.rules.blocks if playing else None
+        return Expected(blocks, pulls, state.phase != "ended", new or whole, between_turns)
 
     def adopt(self, shape: Shape) -> Command:
         return ResizeTower(*shape)

@@ -206,7 +206,7 @@ class Settling(Watching):
         changes, shorter = self.changes, self.is_shorter(reading)
         if steady_s < SETTLE_S and (shorter or not reading.storeys_sure):
             return "the tower is moving"
-        if shorter and changes.top_missing and t - changes.seen_t[-1] < FALL_S:
+        if shorter and changes.top_missing and t - changes.seen_t[-2:].min() < FALL_S:
             return "blocks may still be falling"
         if steady_s >= HELD_S and (reading.sure or reading.storeys_sure):
             return None

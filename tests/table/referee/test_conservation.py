@@ -197,9 +197,9 @@ def test_diescraper_tells_the_watcher_what_it_expects(driver):
 
 def test_jenga_tells_the_watcher_what_it_expects_and_a_dice_log_nothing(driver, start):
     start("jenga")
-    assert expected(driver) == ExpectedTower(54, pulls=True, placings=True, known=True)
+    assert expected(driver) == ExpectedTower(54, pulls=True, placings=True, known=True, whole=54)
     change(driver, (4, 1))
-    assert expected(driver) == ExpectedTower(53, pulls=False, placings=True)
+    assert expected(driver) == ExpectedTower(53, pulls=False, placings=True, whole=54)
     change(driver, (18, 0))
     assert (expected(driver).blocks, expected(driver).known) == (54, True)
     driver.hands(True)
@@ -208,6 +208,27 @@ def test_jenga_tells_the_watcher_what_it_expects_and_a_dice_log_nothing(driver, 
     assert expected(driver) == ExpectedTower(54, pulls=False, placings=True, known=True)
     start("dice")
     assert expected(driver) is None
+
+
+@pytest.mark.parametrize("way", ["jenga", "dread"])
+def test_a_pull_that_may_be_a_poke_waits_for_the_placing_and_is_no_question(driver, start, way):
+    start(way)
+    lines = driver.texts()
+    driver.read(with_slot(FULL, 4, 2, False), others=[FULL])
+    driver.wait(20)
+    assert (driver.questions, driver.texts()) == ([], lines)
+    driver.read(with_slot(with_slot(FULL, 7, 1, False), 18, 0, True))
+    taken = [text for text in driver.texts() if "from storey" in text]
+    assert (len(taken), driver.view["moves"], driver.questions) == (1, 1, [])
+    assert "from storey 8" in taken[0]
+
+
+def test_a_doubtful_placing_is_asked_about(driver, start):
+    start("jenga")
+    pulled = with_slot(FULL, 4, 2, False)
+    driver.read(with_slot(pulled, 18, 0, True), others=[pulled])
+    driver.wait(3)
+    assert len(driver.questions) == 1
 
 
 def test_of_two_pulls_seen_at_once_neither_is_said_to_be_one_players(driver, start):

@@ -20,7 +20,7 @@ class WatchedTable:
 
     def __init__(self, seed=1, *, camera=True, tilt=False, fps=8, read=None, lens=None, **table):
         self.table = SimTable(seed, **table)
-        self.stage = self.table.tower_camera._stage
+        self.stage = self.table.tower_camera.stage
         self.events, self.reads = [], 0
         self.camera, self.fps, self.lens = camera, fps, lens
         self.read = read or self.true_reading

@@ -71,8 +71,7 @@ def test_a_count_that_is_known_only_later_mends_the_tower_without_a_move():
 
 def poked_like(table, odds):
     """Poke a block, which from then on reads with these odds. Return its storey and slot."""
-    table.table.poke()
-    poked = next(iter(reversed(table.table._tower._blocks)))
+    poked = table.table.poke()
 
     def read(picture, box):
         reading = table.true_reading(picture, box)
@@ -118,6 +117,15 @@ def test_moves_are_followed_by_the_light_of_a_candle():
     assert table.watcher.camera_state == "ready"
     seen = only(TowerSeen, table.add(1, storeys=1))[-1]
     assert (seen.layers, only(Collapse, table.events)) == (table.table.truth.layers, [])
+
+
+def test_a_block_that_reads_as_a_gap_in_night_mode_has_not_been_pulled():
+    table = first_sight(54, (8, 8, 4))
+    lens = Room(grey=True).lens(np.random.default_rng(1))
+    table.lens, table.read = lambda picture, t: lens(picture), with_odds(table, 0, (8, 8, -2))
+    table.reach_past_tower()
+    table.wait(4)
+    assert last_seen(table) == (54, True)
 
 
 def test_a_fall_just_after_the_camera_goes_to_night_mode_is_seen():

@@ -12,6 +12,7 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower import read_tower
 from rig.watch.events import Collapse, Move, TowerSeen
 from rig.watch.tower.changes.changes import Changes
+from rig.watch.tower.reading.search_region import mean_of_still
 from tests.watch.tower.driver import WatchedTable, only, story
 from tools.watch.degradations import grainy
 
@@ -130,6 +131,25 @@ def test_a_noisy_camera_is_read_from_the_mean_of_its_still_frames():
     table.read = read
     table.pull()
     assert noises[-1] < 0.8 * noises[0]
+
+
+def test_frames_are_averaged_through_flicker_but_not_past_a_hand():
+    rng, site = np.random.default_rng(), (0, 0, 120, 320)
+    frames = [rng.normal(level, 6, (320, 120, 3)).astype(np.uint8) for level in (50, 62, 45, 55)]
+    assert mean_of_still(frames, site).std() < 0.6 * frames[-1].std()
+    frames[0][100:140, :40] = 110
+    assert mean_of_still(frames, site)[100:140, :40].mean() < 60
+
+
+def test_a_shorter_tower_is_counted_though_the_wall_looks_like_the_old_top():
+    table = WatchedTable(blocks=30, storeys=14)
+    _, top, _, foot = table.outline
+    rows, before = top + (foot - top) // 14, table.table.tower_camera.picture()
+    table.lens = lambda picture, t: np.vstack([before[:rows], picture[rows:]])
+    table.camera = False
+    table.rebuild(27, 9)
+    table.camera = True
+    assert story(table.wait(4))[-2:] == ["27/9", "away"]
 
 
 def test_a_move_says_which_block_it_was():

@@ -120,7 +120,11 @@ def _matters(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bo
     if rules.stage(step.state) == "rebuilding":
         ends = any(rules.rebuilt(step.state, layers) for layers in likely)
         return ends and isinstance(step.memory.tower, Down)
-    changed = step.memory.count.layers not in (None, likely[0]) or len(likely) > 1
+    last = step.memory.count.layers
+    placed = any(move.placed for layers in likely for move in difference(last or (), layers))
+    if rules.expects(step.state).whole and not placed:
+        return False  # The placing will show whether that was a pull or a poke.
+    changed = last not in (None, likely[0]) or len(likely) > 1
     return changed and tower.is_in_play(step, rules) and isinstance(step.memory.tower, Standing)
 
 

@@ -25,9 +25,6 @@ OTHER_HUE = 0.1  # In log colour.
 CROWD = 0.5  # The share of the room that moves behind a tower when a crowd is there.
 ROOM_S = 2.0  # A hand on its way to the tower pauses for less than this.
 WRIST = 7  # In the view's pixels.
-# The likeness at a slot's end. In simulated games a move left about the first at most, and most
-# untouched slots kept more than the second.
-SLOT_LIKENESS = 0.92, 0.98
 NEARBY = 0.6  # In tower widths. A hand this near may be at work.
 
 
@@ -110,6 +107,11 @@ class Changes:
         return area(opened(on_it)) >= (HAND if relit else FINGER)
 
     @property
+    def switched_mode(self) -> bool:
+        """Whether the camera has gone into night mode or out of it."""
+        return self._view.is_grey != self.reference.view.is_grey
+
+    @property
     def altered(self) -> bool:
         """Whether the tower may have changed: a pull from its far side can leave little trace."""
         return not self.storeys or self._last_moved(self.reference.zone(0.1, 0.3)) > self.start
@@ -133,13 +135,13 @@ class Changes:
         return float(times[-FINGERTIP]) if len(times) >= FINGERTIP else -math.inf
 
     def slots_changed(self, reading: TowerReading) -> Array | None:
-        """Return how surely the end of each of a reading's slots looks different, from 0 to 1."""
+        """Return how unlike its old self the end of each of a reading's slots is, from 0 up."""
         if reading.ends is None:
             return None
         points = self.reference.in_view(reading.ends).astype(np.float32)
         # A slot outside the view counts as unchanged.
         likeness = cv2.remap(self._likeness, points, np.empty(0), cv2.INTER_LINEAR, borderValue=[1])
-        return np.asarray(np.interp(likeness, SLOT_LIKENESS, (1, 0)))
+        return np.asarray(1 - likeness)
 
     def debris_and_cover(self, t: float) -> tuple[float, float]:
         """Return how much lies new on the table, and what share of the lost storeys is hidden.

@@ -23,18 +23,19 @@ Layers: TypeAlias = tuple[str, ...]
 SURE = SURE_SLOTS  # The lead that the best explanation needs: the reader's own calibrated margin.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
 # In log odds. They are estimates from how the games are played, and are not fitted.
-PUT_BACK = -4.0  # A gap lower down is filled, and not a slot on top.
+PUT_BACK = -7.0  # A gap lower down is filled, and not a slot on top.
+NEW_STOREY = -2.5  # A storey is begun. In a real room, clutter behind the top can read as one.
 FROM_THE_TOP = -2.0  # A block is taken from the top storey, which no game calls for.
-FURTHER_PULL = -1.5  # Hands that have moved one block have pulled another,
-FURTHER_PLACING = -4.0  # or placed another. The air above a new block can read as faintly filled.
-NOT_DUE = -2.0  # A pull is made when the game calls for a placing, or the other way round.
+FURTHER = -4.0  # Hands that have moved one block have moved another. Its neighbours swing with it.
+NOT_DUE = -3.0  # A pull is made when the game calls for a placing, or the other way round.
 NO_HANDS = -2.5  # A block moves, though no hand was seen at the tower.
+EARLIER = -4.0  # Of two blocks that seem to have gone in one turn, the first was pulled.
 MISCOUNTED = 2 * SURE  # Against a tower that has other blocks than the game says.
 SECOND_THOUGHTS = 3.0  # Taken off the lead by which a move was judged, when the count disagrees.
+LASTING = 3.0  # A doubtful move is settled once its slot keeps reading as surely as this.
 FLOATING = -20.0  # A storey rests on nothing.
 FAINT = 0.01  # The least odds that still say which way a slot leans.
 MOST_WEIGHED = 6  # Every combination of this many doubtful moves is scored.
-MOST_LIKELY = 3  # Answers to offer.
 
 
 def usual_after(usual: Array, seen: Array, moved: Array) -> Array:
@@ -52,6 +53,7 @@ class Belief:
     closest: Array
     moves: tuple[Move, ...] | None = None  # What led here, or None if that is not known.
     disputed: Array | bool = False  # The slots on which the game's count casts doubt.
+    pulls: Array | float = -np.inf  # The log odds that each slot was pulled in this turn.
 
     @staticmethod
     def of(seen: Array, views: int = 1) -> "Belief":
@@ -83,12 +85,14 @@ class Belief:
 
     @property
     def likely(self) -> tuple[Layers, ...]:
-        """The best layers, then those that differ from them in one doubtful slot."""
+        """The best layers, then those that differ from them in the two most doubtful slots."""
         towers = [self.layers]
-        for slot in np.argsort(self.margins, axis=None)[: MOST_LIKELY - 1]:
+        slots = [n for n in np.argsort(self.margins, None)[:2] if self.margins.flat[n] < SURE]
+        swapped = [slots] if len(set(self.odds.flat[slots] > 0)) > 1 else []
+        for flipped in (*slots, *swapped):
             filled = self.odds > 0
-            filled.flat[slot] ^= True
-            if self.margins.flat[slot] < SURE and _stands(_layers(filled)):
+            filled.flat[flipped] ^= True
+            if _stands(_layers(filled)):
                 towers.append(_layers(filled))
         return tuple(towers)
 
@@ -121,16 +125,22 @@ class Belief:
         return replace(self, odds=counted, closest=closest, disputed=overruled & ~settled)
 
     def after(
-        self, view: "Belief", changed: Array, expected: ExpectedTower | None, handled: bool
+        self,
+        view: "Belief",
+        changed: Array,
+        far: Array,
+        expected: ExpectedTower | None,
+        handled: bool,
     ) -> "Belief":
-        """Return the belief after a view, given how surely each slot's pixels have `changed`.
+        """Return the belief after a view, given how much each slot's pixels have `changed`.
 
         An explanation is a set of moves: none, a pull, a placing, both, and so on.
         """
         seen, weight, was_filled = view.odds, self.weight + view.weight, self.odds > 0
-        further = np.where(was_filled, FURTHER_PULL, FURTHER_PLACING)
-        gains = self._gains(seen, changed, expected) + further
-        odds = self._unmoved_odds(view)
+        signs = move_signs(was_filled, self.usual, seen, changed, far)
+        prior = 0 if handled else NO_HANDS
+        alone, gains = (self._gains(signs, prior + more, expected) for more in (0, FURTHER))
+        odds = self._unmoved_odds(view, pulls_due=expected is None or expected.pulls)
         doubtful = np.argsort(-gains.clip(max=0) + gains.clip(0) / 2, axis=None)[:MOST_WEIGHED]
         choices = np.array(list(product((False, True), repeat=MOST_WEIGHED)))
         moved = np.tile((gains > 0).ravel(), (len(choices), 1))
@@ -140,20 +150,24 @@ class Belief:
         filled = np.where(moved, ~was_filled, odds > 0)
         occupied = filled.max(2)
         scores = (gains * moved).sum((1, 2))
-        scores -= (further * moved).min((1, 2))  # One of the moves is the first.
-        scores += moved.any((1, 2)) * (0 if handled else NO_HANDS)
+        scores += ((alone - gains) * moved).max((1, 2))  # One of the moves is the first.
         scores += FLOATING * (occupied[:, 1:] > occupied[:, :-1]).sum(1)
         best = int(scores.argmax())
         # Each slot's lead: by how much the best beats every explanation that disagrees about it.
         leads = scores[best] - np.where(moved != moved[best], scores[:, None, None], -np.inf).max(0)
         # A move is sure only if the reading alone would be, whatever the pixels did.
-        shown = np.where(moved[best], np.where(was_filled, -seen, seen), np.abs(odds))
+        # For a placing that the game is waiting for, it need only lean that way.
+        awaited = self.on_top & (seen > 0) & bool(expected and expected.placings)
+        placed = np.where(awaited, seen.clip(SURE), seen)
+        shown = np.where(moved[best], np.where(was_filled, -seen, placed), np.abs(odds))
         leads = np.where(moved[best], np.minimum(leads, shown), leads)
         strength = np.minimum(shown, leads).clip(FAINT)
         renewed = moved[best] | (leads < SURE)
+        # A gap that was only suspected, and is now seen to be filled, has merely cleared up.
+        cleared = self._in_doubt & ~was_filled & ~self.on_top
         moves = tuple(
             Move(storey, slot, placed=bool(filled[best, storey, slot]))
-            for storey, slot in np.argwhere(moved[best]).tolist()
+            for storey, slot in np.argwhere(moved[best] & ~cleared).tolist()
         )
         return Belief(
             np.where(renewed, np.where(filled[best], strength, -strength), odds),
@@ -161,9 +175,28 @@ class Belief:
             usual_after(self.usual, seen, moved[best]),
             np.minimum(self.closest, leads),
             moves if leads.min() >= SURE else None,
+            pulls=self._pulls_after(seen, alone),
         )
 
-    def _unmoved_odds(self, view: "Belief") -> Array:
+    @property
+    def _in_doubt(self) -> Array:
+        """The slots that may or may not have moved."""
+        return (np.abs(self.odds) < SURE) & (self.closest < SURE)
+
+    @property
+    def on_top(self) -> Array:
+        return np.arange(MOST_STOREYS)[:, None] >= len(self.layers) - 1
+
+    def _pulls_after(self, seen: Array, gains: Array) -> Array:
+        """A slot that reads as filled is no suspect, though it may yet be the likeliest."""
+        now = np.where(self.odds > 0, np.minimum(gains, -seen), -np.inf)
+        earlier = np.asarray(self.pulls) > -SURE
+        overtaken = earlier & ((now > -SURE) & ~earlier).any()
+        before = np.where(overtaken, np.maximum(self.pulls + EARLIER, FAINT - SURE), self.pulls)
+        pulls = np.maximum(before, now)
+        return np.where(seen >= SURE, np.minimum(pulls, -SURE), pulls)
+
+    def _unmoved_odds(self, view: "Belief", pulls_due: bool) -> Array:
         """Return each slot's odds after a view, supposing that it has not changed.
 
         Views of one slot err alike, so they are averaged and not added. Clear ones count most. A
@@ -174,16 +207,17 @@ class Belief:
         as_ever = side * view.odds > np.minimum(side * self.usual, 0) - 2 * SURE
         keeps = (np.abs(self.odds) >= SURE) & as_ever
         # A block that is pushed in reads like a faint gap for as long as it is looked at.
-        in_doubt = (np.abs(self.odds) < SURE) & (self.closest < SURE)
-        mean = np.where(in_doubt, (self.odds + view.odds / 2) / 2, mean)
+        poked = (view.odds < 0) & ~self.on_top & (not pulls_due)
+        lasting = np.where(poked, 0, view.odds * SURE / LASTING)
+        mean = np.where(self._in_doubt, (self.odds + lasting) / 2, mean)
         return np.asarray(np.where(keeps, side * np.maximum(side * mean, SURE), mean))
 
-    def _gains(self, seen: Array, changed: Array, expected: ExpectedTower | None) -> Array:
+    def _gains(self, signs: Array, prior: float, expected: ExpectedTower | None) -> Array:
         """Return the log odds that each slot has changed, taken by itself."""
         filled = self.odds > 0
-        scores = move_scores(filled, move_signs(filled, self.usual, seen, changed))
-        on_top = np.arange(MOST_STOREYS)[:, None] >= len(self.layers) - 1
-        scores += PUT_BACK * ~(filled | on_top) + FROM_THE_TOP * (filled & on_top)
+        scores = move_scores(filled, signs, prior)
+        scores += PUT_BACK * ~(filled | self.on_top) + FROM_THE_TOP * (filled & self.on_top)
+        scores[len(self.layers) :] += NEW_STOREY
         if expected:
             # The game may be ahead, because the GM has tapped in moves that the camera missed.
             ahead = expected.blocks - int(filled.sum())

@@ -11,9 +11,12 @@ from rig.vision.tower.stability import assess
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import ExpectedTower, Stability, TowerSeen
 from rig.watch.tower.reading.belief import CERTAIN, MOST_WEIGHED, SURE, Belief, Layers
+from rig.watch.tower.reading.move_score import far_slots
 from rig.watch.tower.reading.search_region import FRAMINGS
+from rig.watch.tower.reading.turns import in_turn
 
 POOR_VIEW = 0.5  # What a reading's odds are worth when it does not vouch for its view.
+NEW_PIXELS = 0.08  # The change at a slot's end that nearly every simulated move exceeds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +25,7 @@ class Count:
     before: Belief | None = None
     trusted_before: bool = False  # Whether a clear view stands behind `before`.
     readings: tuple[TowerReading, ...] = ()  # Of the tower as it is now.
-    changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3)))  # From 0 to 1.
+    changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3)))  # From 0 up.
     handled: bool = False  # Whether hands have been seen at the tower since `told`.
     # The last count, if it could not tell what had moved. Later readings go on to settle that.
     doubted: "Count | None" = None
@@ -60,7 +63,7 @@ class Count:
         count, told = replace(self, needs_mending=False), self.told
         if not (self.before and told and told.layers and self.expected):
             return count, None
-        belief = replace(self.before.given(self.expected.blocks), moves=())
+        belief = replace(self.before.given(self.expected.blocks), moves=(), pulls=-np.inf)
         seen = _described(replace(told, t=t), belief, self.trusted_before)
         news = seen if _gist(seen) != _gist(told) else None
         return replace(
@@ -129,7 +132,7 @@ class Count:
         if self.doubted:
             return self._whole._by_sight
         best = self.reading
-        if best.odds is None:
+        if best.odds is None or best.ends is None:
             return None
         views = [r.odds for r in self.readings if r.odds is not None and r.clear == best.clear]
         seen = np.clip(views, -CERTAIN, CERTAIN).mean(0) * (1 if best.clear else POOR_VIEW)
@@ -141,11 +144,15 @@ class Count:
         flipped = (seen * self.before.odds < 0) & self._new
         if best.storeys_sure and ((shorter and flipped.any()) or flipped.sum() > MOST_WEIGHED):
             return fresh
-        return self.before.after(fresh, self.changed, self.expected, self.handled)
+        expected, far = self.expected, far_slots(best.ends)
+        belief = self.before.after(fresh, self.changed, far, expected, self.handled)
+        if expected and expected.whole:
+            return in_turn(belief, expected.whole)
+        return replace(belief, pulls=-np.inf)
 
     @property
     def _new(self) -> Array:
-        return np.equal(self.changed, 1)
+        return self.changed >= NEW_PIXELS
 
     @cached_property
     def _trusted(self) -> bool:

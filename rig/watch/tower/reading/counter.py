@@ -13,7 +13,7 @@ from rig.watch.explain import Explain
 from rig.watch.imaging.jpeg import small_jpeg
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.changes.reference import Reference
-from rig.watch.tower.reading.count import Count
+from rig.watch.tower.reading.count import NEW_PIXELS, Count
 from rig.watch.tower.reading.search_region import SearchRegion, mean_of_still
 
 ReadTower: TypeAlias = Callable[[Picture, Box | None], TowerReading]
@@ -43,6 +43,9 @@ class Counter:
         box = self.region.box(self.recent[-1], framing, shift)
         reading = self._read(mean_of_still([*self.recent], self.region.site), box)
         changed = changes.slots_changed(reading) if changes else None
+        if changes and changed is not None and changes.switched_mode:
+            # Any slot may look new in night mode, and the flash of the switch passes for a hand.
+            changed, handled = changed.clip(NEW_PIXELS), False
         self.count = self.count.plus(reading, changed, handled)
         return reading
 

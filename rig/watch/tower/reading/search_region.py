@@ -3,13 +3,15 @@
 import cv2
 import numpy as np
 
-from rig.picture import Box, Picture, halved
+from rig.picture import Array, Box, Picture
+from rig.watch.imaging.difference import LOG_LEVELS
 from rig.watch.tower.changes.reference import Outline
 
 # The margins, sideways and up in tower widths, of the boxes that are tried in turn around a known
 # tower. None is the user's whole box. Another framing makes other mistakes.
 FRAMINGS = ((0.5, 1.0), None, (0.3, 0.4))
-STILL_LEVELS = 2  # The mean difference in grey levels that noise alone stays under.
+CELLS = 6, 16  # Across and down a site. In one so large, a dim room's noise has averaged out.
+STILL_CHANGE = 0.12  # In log brightness. No cell changes more unless something has moved.
 
 
 class SearchRegion:
@@ -55,13 +57,21 @@ class SearchRegion:
 def mean_of_still(pictures: list[Picture], site: Outline | None) -> Picture:
     """Return the mean of the last picture and those in which the site looks the same."""
     x0, y0, x1, y1 = _within(site or (0, 0, 0, 0), pictures[-1])
-    sites = [halved(halved(picture[y0:y1, x0:x1])) for picture in pictures]
+    sites = [_cells(picture[y0:y1, x0:x1]) for picture in pictures]
     mean, count = pictures[-1], 1
     for picture, earlier in zip(pictures, sites[:-1], strict=False):
-        if cv2.absdiff(earlier, sites[-1]).mean() < STILL_LEVELS:
+        if np.abs(earlier - sites[-1]).max() < STILL_CHANGE:
             count += 1
             mean = np.asarray(cv2.addWeighted(mean, 1 - 1 / count, picture, 1 / count, 0), np.uint8)
     return mean
+
+
+def _cells(site: Picture) -> Array:
+    """Return each cell's brightness against the whole, which a flame's flicker leaves alone."""
+    samples = cv2.resize(site, (8 * CELLS[0], 8 * CELLS[1]), interpolation=cv2.INTER_LINEAR)
+    cells = cv2.resize(samples, CELLS, interpolation=cv2.INTER_AREA)
+    levels = cv2.LUT(cv2.cvtColor(cells, cv2.COLOR_BGR2GRAY), LOG_LEVELS)
+    return np.asarray(levels - levels.mean())
 
 
 def shifted(outline: Outline, shift: tuple[float, float]) -> Outline:

@@ -1,0 +1,80 @@
+"""In Jenga and Dread, a placing shows that a block was pulled, and so tells a pull from a poke."""
+
+import numpy as np
+import pytest
+
+from rig.watch.events import ExpectedTower, TowerSeen
+from rig.watch.tower.reading.belief import Belief
+from tests.watch.tower.driver import WatchedTable, only
+from tests.watch.tower.test_known_count import place
+
+
+class Jenga(WatchedTable):
+    """A full tower in play. The reader gives the slots in `misread` those odds."""
+
+    def __init__(self, seed, turns=True):
+        self.misread = {}
+        super().__init__(seed, blocks=54, storeys=18, read=self.misreading)
+        self.watcher.expect(ExpectedTower(54, whole=54 if turns else None), 0)
+
+    def misreading(self, picture, box):
+        reading = self.true_reading(picture, box)
+        for slot, odds in self.misread.items():
+            reading.odds[slot] = odds
+        return reading
+
+    def poke_that_reads(self, odds):
+        self.misread[self.table.poke()] = odds
+        return only(TowerSeen, self.play_out(then=4))
+
+    def pull_that_reads(self, odds):
+        before = Belief.told(self.table.truth.layers).odds
+        self.table.pull()
+        (slot,) = np.argwhere(before != Belief.told(self.table.tower_at_rest.layers).odds)
+        self.misread[tuple(slot)] = odds
+        return only(TowerSeen, self.play_out())
+
+    @property
+    def is_known(self):
+        seen = only(TowerSeen, self.events)[-1]
+        return seen.sure and seen.layers == self.table.truth.layers
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_poke_that_looks_like_a_gap_is_no_pull_and_spoils_no_turn(seed):
+    table = Jenga(seed)
+    assert not any(seen.sure or seen.moved for seen in table.poke_that_reads(-4))
+    table.pull_that_reads(-4)
+    place(table)
+    assert table.is_known
+    table.move_block()
+    assert table.is_known
+
+
+@pytest.mark.parametrize("odds", [-1, 1])
+def test_a_faint_pull_is_known_once_its_block_is_on_top(odds):
+    table = Jenga(3)
+    table.pull_that_reads(odds)
+    assert not table.is_known
+    place(table)
+    assert table.is_known
+
+
+def test_a_plain_pull_is_told_at_once():
+    table = Jenga(3)
+    (seen,) = table.pull_that_reads(-10)
+    assert (table.is_known, len(seen.moved)) == (True, 1)
+
+
+def test_a_spare_block_put_on_top_empties_no_slot():
+    table = Jenga(3)
+    place(table)
+    assert table.is_known
+
+
+def test_a_poke_does_not_turn_into_a_pull_while_the_game_wants_blocks_added():
+    table = Jenga(1, turns=False)
+    table.watcher.expect(ExpectedTower(54, pulls=False), 0)
+    table.poke_that_reads(-4)
+    seen = only(TowerSeen, place(table) + table.wait(6))[-1]
+    assert table.table.truth.layers in (seen.likely or [seen.layers])
