@@ -7,6 +7,7 @@ import numpy as np
 from rig.picture import Picture
 from rig.vision.dice.bodies import PRESENT, Shaped, part_by_shape
 from rig.vision.dice.company import PIPS_ONLY, weigh_company
+from rig.vision.dice.cubes import cube_chance
 from rig.vision.dice.faces import MARKED, NOT_D6, RETRY_POSES, FaceReading, read_faces
 from rig.vision.dice.lamp import in_white_light
 from rig.vision.dice.lean import COCKED_LEAN, find_tilted
@@ -18,6 +19,7 @@ from rig.vision.readings import DiceReading, Die, Symbol
 POSSIBLE = 0.25  # A face between this and PRESENT is left out, and makes the reading doubtful.
 FINDER_SURE = 1.0  # So does one that is left out although the finder gave it these log odds.
 SURE = 0.9  # The confidence above which a value is trusted.
+SURE_CUBE = 0.9  # The chance of a cube below which a D6 with a numeral is doubted.
 OBSCURED = 0.5  # The chance of being cocked or partly hidden at which a die is doubted.
 WORTH_OFFERING = 0.02  # The chance above which another value is offered in a question.
 SYMBOL_CLEAR = 0.6  # The confidence above which a symbol is worth remembering or looking up.
@@ -36,7 +38,9 @@ def read_dice(picture: Picture, teaching: bool = False) -> DiceReading:
     faces = _drop_odd_sizes(sorted(faces, key=lambda face: face.place.x), others)
     found = [face for face in faces if face.presence >= PRESENT]
     cocked = _find_tilted(_steadied(picture, found), max(picture.shape), COCKED_LEAN)
-    dice = in_white_light(picture, list(map(_die, found, cocked)))
+    dice = in_white_light(
+        picture, [_die(picture, *pair) for pair in zip(found, cocked, strict=True)]
+    )
     if teaching:
         dice = tuple(map(_signed, dice, look_closer(picture, found)))
     nothing_else = not any(_may_be_a_die(face) for face in faces if face not in found)
@@ -82,7 +86,7 @@ def _find_tilted(faces: list[FaceReading], span: int, limit: float) -> list[bool
     return find_tilted(np.array([face.lean for face in faces]), places, limit)
 
 
-def _die(face: FaceReading, cocked: bool) -> Die:
+def _die(picture: Picture, face: FaceReading, cocked: bool) -> Die:
     # The chance of a mark is shared among the numerals and a symbol, which takes its place.
     chances, mark = face.chances.copy(), face.mark
     chances[MARKED] = 0
@@ -98,6 +102,8 @@ def _die(face: FaceReading, cocked: bool) -> Die:
         likely = SYMBOL_VALUES
         symbol = Symbol(_signature(face), confidence > SYMBOL_CLEAR)
     sure = confidence > SURE and face.pips_agree and symbol is None
+    if sure and face.kind == MARKED and cube_chance(picture, face.place) < SURE_CUBE:
+        sure, confidence = False, 0.5
     lean = float(face.lean[0]), float(face.lean[1])
     die = Die(likely[0], *_place(face), face.rgb, confidence, sure, likely, symbol, lean)
     return replace(die, signature=_signature(face)) if clear and not sure else die

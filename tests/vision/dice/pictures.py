@@ -48,6 +48,14 @@ def numbered(look):
     return replace(look, corner=0, inks={value: numeral(value, 70) for value in range(1, 7)})
 
 
+def barrel(look, value, length=1.4, yaw=0):
+    """A long die that rolls on four of its faces. Its ink is squeezed, and then stretched back."""
+    margin = round(48 * (length - 1))
+    ink = cv2.resize(np.pad(numeral(value, 70), ((0, 0), (margin, margin))), (96, 96))
+    cube = sim.die(replace(look, inks=dict.fromkeys(range(1, 7), ink)), 1, yaw=yaw)
+    return replace(cube, half=cube.half * (length, 1, 1))
+
+
 def with_logo(look, name):
     """The look with an emblem in place of its six."""
     corners = {

@@ -10,6 +10,7 @@ from rig.vision.dice import read_dice
 from rig.watch.events import RolledDie
 from tests.vision.dice.pictures import (
     IVORY,
+    barrel,
     camera,
     numbered,
     photo,
@@ -48,6 +49,13 @@ def test_another_shape_is_reported_and_never_counted(body, sides):
     assert (reading.values, reading.sure) == ([2, 3], True)
     (ignored,) = reading.other_dice
     assert math.dist((ignored.x, ignored.y), view.project(other.centre)) < 12
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_a_barrel_is_asked_about_and_never_counted_as_a_d6(body):
+    for value in (1, 2, 3, 4):
+        reading = read_dice(photo([barrel(BODIES[body], value, yaw=37 * value)]))
+        assert [die.sure for die in reading.dice] == [False]
 
 
 @pytest.mark.parametrize("logo", ["crown", "bolt"])
