@@ -33,6 +33,8 @@ class Die:
     other_sides: tuple[int, ...] = ()  # The other shapes that it may be, likeliest first.
     # The look of a doubtful face that lies flat and in full view, as a unit vector.
     signature: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    # With a signature: a unit vector that tells this face from the die's others more surely.
+    likeness: tuple[float, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def face(self) -> tuple[int, int]:

@@ -37,6 +37,8 @@ class RolledDie:
     # the only doubt about it: not if it is cocked, partly hidden or perhaps not newly thrown. For a
     # logo it equals `symbol`. Compare colours too, since two sets may share a typeface.
     signature: tuple[float, ...] = field(default=(), repr=False)
+    # A unit vector for this face of this very die. It counts only beside a signature.
+    likeness: tuple[float, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def check_readers() -> Check:
     noise = np.random.default_rng(0).integers(0, 256, (240, 320, 3), np.uint8)
     try:
         # Imported here, because a library that will not load is one of the faults to report.
-        from rig.vision.dice import company, faces, marks, read_dice
+        from rig.vision.dice import company, cubes, faces, likeness, marks, read_dice
         from rig.vision.network import load_network
         from rig.vision.tower import read_tower, strip_reading
 
@@ -84,6 +84,8 @@ def check_readers() -> Check:
         load_network(faces.NETWORK)
         load_network(marks.NETWORK)
         load_network(company.PIPS_ONLY)
+        load_network(cubes.NETWORK)
+        load_network(likeness.NETWORK)
         load_network(strip_reading.MODEL)
         load_network(strip_reading.MIRROR_MODEL)
     except Exception as error:

@@ -13,7 +13,8 @@ from rig.files import write_atomically
 from rig.games.contract import SHAPES, Colour, Value
 from rig.table.errors import Malformed, NotFound, StorageFailed
 from rig.table.journal.history import History
-from rig.table.learning.lessons import Lesson, as_corrected, by_die, recall
+from rig.table.learning.lessons import Lesson, as_corrected, by_die
+from rig.table.learning.recall import recall
 from rig.watch.events import RolledDie
 
 MOST_LESSONS = 1000

@@ -1,8 +1,6 @@
-"""What people have said about faces that the reader doubted, and what a new face is taken for."""
+"""What people have said about faces that the reader doubted."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from msgspec.structs import replace
@@ -10,18 +8,10 @@ from msgspec.structs import replace
 from rig.colour import colour_distance
 from rig.games.contract import Colour, Value
 from rig.table.journal.history import History
-from rig.watch.events import SAME_FACE
 
 Face: TypeAlias = tuple[int, int]  # A die's sides and its value.
 
 SAME_COLOUR = 20.0  # The greatest colour distance between two sightings of one die.
-SAME_PICTURE = 0.02  # The greatest distance between the signatures of one picture.
-CLOSE = 0.45  # Unless it is a logo, a face is recalled only from a lesson as near as this.
-TIE = 0.08  # It is not recalled if another taught face is so little farther.
-RIVAL = 0.15  # A lesson that is this much farther than the nearest has no say.
-# A face needs this lead in votes. An answer is one vote and the reader's guess is another, so an
-# answer that the reader disagrees with must be given twice.
-LEAD = 2
 
 
 class Line(NamedTuple):
@@ -45,6 +35,7 @@ class Lesson(Value, frozen=True, omit_defaults=True):
     line: Line | None = None
     corrected: Face | None = None
     void: bool = False  # Its line is undone or struck out, or no longer has this die.
+    likeness: tuple[float, ...] = ()  # A lesson from an earlier release has none.
 
     @property
     def face(self) -> Face:
@@ -70,6 +61,8 @@ class Seen(Protocol):
     def symbol(self) -> tuple[float, ...]: ...
     @property
     def signature(self) -> tuple[float, ...]: ...
+    @property
+    def likeness(self) -> tuple[float, ...]: ...
 
 
 def guesses(die: Seen) -> tuple[Face, ...]:
@@ -83,57 +76,7 @@ def lesson_from(
     signature = die.symbol or die.signature
     if not (signature and die.colour):
         return None
-    return Lesson(die.colour, signature, face[1], face[0], how, guesses(die))
-
-
-def recall(lessons: Iterable[Lesson], die: Seen) -> Face | None:
-    """Return the face that a doubtful die shows, if the lessons leave no doubt of it."""
-    near = _near(lessons, die)
-    nearest = min((distance for distance, _ in near), default=0)
-    votes: Counter[Face] = Counter()
-    for distance, lesson in near:
-        if distance < nearest + RIVAL:
-            backed = lesson.how == "taught" or lesson.face in lesson.guesses
-            votes[lesson.face] += 1 + (backed or distance < SAME_PICTURE)
-    for face in votes.keys() & guesses(die) if not die.symbol else ():
-        votes[face] += 1
-    (face_in_lead, most), (_, second), *_ = *votes.most_common(2), (None, 0), (None, 0)
-    if face_in_lead is None or most - second < LEAD:
-        return None
-    return face_in_lead if die.symbol or _is_clear(face_in_lead, die, near) else None
-
-
-def _is_clear(face: Face, die: Seen, near: list[tuple[float, Lesson]]) -> bool:
-    """The faces of one patterned die can look much alike, so the nearest lesson is not enough.
-
-    The reader must guess this face too, or err just as it did when the face was learnt.
-    """
-    guessed = guesses(die)
-    own = [far for far, one in near if one.face == face and guessed in ((face,), one.guesses)]
-    rivals = [far - TIE for far, one in near if one.face != face and one.how == "taught"]
-    return bool(own) and min(own) < min([CLOSE, *rivals])
-
-
-def _near(lessons: Iterable[Lesson], die: Seen) -> list[tuple[float, Lesson]]:
-    """Return the lessons about faces like this one, less those that a correction has overruled."""
-    signature, colour, shapes = (
-        die.symbol or die.signature,
-        die.colour,
-        {die.sides, *die.other_sides},
-    )
-    near: list[tuple[float, Lesson]] = []
-    for lesson in lessons:
-        if (
-            colour
-            and len(lesson.signature) == len(signature) > 0
-            and (distance := math.dist(signature, lesson.signature)) < SAME_FACE
-            and lesson.teaches
-            and any(sides in shapes for sides, _ in (lesson.face, *lesson.guesses))
-            and colour_distance(colour, lesson.colour) < SAME_COLOUR
-        ):
-            wrong = (lesson.sides, lesson.value) if lesson.corrected else None
-            near = [*(one for one in near if one[1].face != wrong), (distance, lesson)]
-    return near
+    return Lesson(die.colour, signature, face[1], face[0], how, guesses(die), likeness=die.likeness)
 
 
 def as_corrected(lesson: Lesson, history: History) -> Lesson:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from rig.games.contract import DiceCall, ThrownDie, counted, require, require_face
 from rig.table.errors import NotFound, Refused
-from rig.table.learning.lessons import Face, Lesson, Line, lesson_from, recall
+from rig.table.learning.lessons import Face, Lesson, Line, lesson_from
+from rig.table.learning.recall import recall
 from rig.table.pictures.misreadings import Evidence, Misreading
 from rig.table.referee import die_questions
 from rig.table.referee.dice_owner import owner_by_colour
@@ -162,7 +163,7 @@ def _held(step: Step, die: RolledDie) -> HeldDie | None:
     """A game of D6s ignores other shapes, but asks about a die that may be a D6 after all."""
     held = HeldDie(
         *(die.id, die.value, die.sure, die.likely, die.colour, step.keep_picture(die.picture)),
-        *(die.symbol, die.sides, die.other_sides, die.signature),
+        *(die.symbol, die.sides, die.other_sides, die.signature, die.likeness),
     )
     if takes_any_shape(step):
         return held
@@ -218,7 +219,8 @@ def _take(step: Step, die: HeldDie, origin: Origin, said: Face | None = None) ->
         step.evidence.append(Evidence(step.history.number + 1, value, picture))
     if due.throw:
         memory.lessons += ((len(memory.thrown), lesson),) if lesson else ()
-        memory.thrown += (replace(die, value=value, sides=sides, sure=True, signature=()),)
+        settled = replace(die, value=value, sides=sides, sure=True, signature=(), likeness=())
+        memory.thrown += (settled,)
     else:
         seat = owner_by_colour(die.colour, step.game.seats(step.state))
         _count(step, [value], seat, origin, lesson)

@@ -25,6 +25,7 @@ class HeldDie(Value, frozen=True):
     sides: int = 6
     other_sides: tuple[int, ...] = ()
     signature: tuple[float, ...] = ()
+    likeness: tuple[float, ...] = ()
 
 
 class Offer(Value, frozen=True):

@@ -8,6 +8,7 @@ import numpy as np
 from rig.picture import Array, Picture
 from rig.vision.dice.bodies import Shaped
 from rig.vision.dice.lean import PERSPECTIVES, find_tilted
+from rig.vision.dice.likeness import likeness
 from rig.vision.dice.shapes import DIAMETER, SIDES, Body, Spot
 from rig.vision.dice.signatures import signature
 from rig.vision.dice.values import FACES, SHAPE_OF, read_value
@@ -73,6 +74,7 @@ def _die(picture: Picture, body: Body, colour: tuple[int, int, int], teaching: b
     confidence = float(chances[best] * body.presence)
     sure = whole and confidence > SURE
     known_top = whole and (top.chance > CLEAR_TOP or sides == 4)
+    signed = known_top and (teaching or not sure)
     return Die(
         FACES[best][1],
         body.place.x,
@@ -85,5 +87,6 @@ def _die(picture: Picture, body: Body, colour: tuple[int, int, int], teaching: b
         lean=(float(body.lean[0]), float(body.lean[1])),
         sides=sides,
         other_sides=() if sure else tuple(other for other in by_chance if other != sides),
-        signature=signature(value.features) if known_top and (teaching or not sure) else (),
+        signature=signature(value.features) if signed else (),
+        likeness=likeness(picture, body, sides) if signed else (),
     )

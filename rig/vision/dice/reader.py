@@ -11,6 +11,7 @@ from rig.vision.dice.cubes import cube_chance
 from rig.vision.dice.faces import MARKED, NOT_D6, RETRY_POSES, FaceReading, read_faces
 from rig.vision.dice.lamp import in_white_light
 from rig.vision.dice.lean import COCKED_LEAN, find_tilted
+from rig.vision.dice.likeness import d6_likeness
 from rig.vision.dice.marks import look_closer
 from rig.vision.dice.other_dice import read_other_dice
 from rig.vision.dice.search import find_faces
@@ -43,6 +44,7 @@ def read_dice(picture: Picture, teaching: bool = False) -> DiceReading:
     )
     if teaching:
         dice = tuple(map(_signed, dice, look_closer(picture, found)))
+    dice = tuple(replace(d, likeness=d6_likeness(picture, d)) if d.signature else d for d in dice)
     nothing_else = not any(_may_be_a_die(face) for face in faces if face not in found)
     other_dice = tuple(read_other_dice(picture, others, dice, teaching)) if others else ()
     maybe_d6 = any(6 in die.other_sides for die in other_dice)

@@ -26,6 +26,7 @@ class LyingDice:
                     sides=die.sides,
                     other_sides=die.other_sides,
                     signature=die.signature,
+                    likeness=die.likeness,
                 )
                 for nth, die in enumerate(reading.dice + reading.other_dice)
             )

@@ -282,4 +282,5 @@ def _rolled(id_: int, die: Die, picture: Picture) -> RolledDie:
         die.sides,
         die.other_sides,
         die.signature,
+        die.likeness,
     )

@@ -16,7 +16,7 @@ from rig.app.doctor import bench, cameras, computer, load, sensors
 from rig.devices import board, gpio, panel, pico
 from rig.devices.cameras import usb
 from rig.devices.interfaces import Frame, Health
-from rig.vision.dice import faces, marks
+from rig.vision.dice import cubes, faces, likeness, marks
 from rig.vision.dice import finder as dice_finder
 from rig.vision.tower import finder as tower_finder
 from rig.vision.tower import strip_reading
@@ -96,6 +96,8 @@ def test_it_passes_when_all_that_is_switched_on_works(doctor, tmp_path):
         (dice_finder, "NETWORK"),
         (faces, "NETWORK"),
         (marks, "NETWORK"),
+        (cubes, "NETWORK"),
+        (likeness, "NETWORK"),
         (tower_finder, "MODEL"),
         (strip_reading, "MODEL"),
         (strip_reading, "MIRROR_MODEL"),

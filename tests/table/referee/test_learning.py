@@ -1,6 +1,7 @@
 """The rig learns the faces that the GM answers about, or teaches it."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 
@@ -263,3 +264,66 @@ def test_a_face_that_cannot_be_taught_says_why(log, lying, why):
     with pytest.raises(Refused, match=why):
         log.act(actions.TeachFace, value=6)
     assert log.state["known_symbols"] == 0
+
+
+def speckled(face, guess=None, astray=0.0, towards=0):
+    """A D6 whose faces share one signature. Its likeness may stray `towards` another face's."""
+    likeness = [0.0] * 7
+    likeness[face], likeness[towards] = 1 - astray / 2**0.5, astray / 2**0.5
+    return replace(marbled(guess or face, SKULL), likeness=tuple(likeness))
+
+
+def teach(driver, faces):
+    driver.act(actions.TeachDie, sides=6)
+    for face in faces:
+        driver.table.saw_lying((speckled(face),))
+        driver.act(actions.TeachFace, value=face)
+    driver.wait(IDLE_SECONDS + 1)
+
+
+def test_a_taught_die_is_read_whatever_the_reader_guesses(log):
+    teach(log, range(1, 7))
+    log.restart()
+    roll(log, speckled(3, guess=5, astray=0.3), speckled(6, astray=0.5))
+    assert last(log) == [3, 6]
+
+
+def test_a_face_that_looks_as_much_like_another_is_asked_about(log):
+    teach(log, range(1, 7))
+    roll(log, speckled(3, astray=0.69, towards=5))
+    assert last(log) == "asked"
+
+
+def test_a_face_that_was_left_out_is_not_taken_for_the_nearest_that_was_taught(log):
+    teach(log, range(1, 6))
+    roll(log, replace(speckled(5, astray=0.45, towards=6), signature=WINGS))
+    assert last(log) == "asked"
+
+
+def test_a_wrong_answer_that_the_reader_agrees_with_does_not_outweigh_a_taught_face(log):
+    teach(log, range(1, 7))
+    for _ in range(2):
+        roll(log, speckled(4, guess=5, astray=0.58))
+        assert last(log) == "asked"
+        log.answer("5")
+    roll(log, speckled(4))
+    assert last(log) == [4]
+
+
+def test_a_correction_leaves_the_face_that_was_taught_rightly_alone(log):
+    teach(log, range(1, 7))
+    roll(log, RolledDie(1, 2), speckled(5, astray=0.5))
+    log.correct("throws", "The blue 5 was a 6")
+    roll(log, speckled(5), speckled(5, astray=0.5))
+    assert last(log) == [5, 6]
+
+
+def test_a_die_that_was_taught_before_likenesses_is_still_known_and_kept(log):
+    lesson = '{"colour":[30,60,190],"signature":[1.0,0.0,0.0],"value":6,"guesses":[[6,5]]}'
+    log.table.known_dice.path.write_text(f'{{"answers":[{lesson}],"checksum":2882927284}}')
+    log.restart()
+    roll(log, replace(speckled(2), signature=WINGS))
+    log.answer("2")
+    log.restart()
+    roll(log, speckled(6, guess=5))
+    assert last(log) == [6]

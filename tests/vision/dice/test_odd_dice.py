@@ -5,7 +5,8 @@ import math
 import pytest
 
 from rig.sim import render as sim
-from rig.table.learning.lessons import lesson_from, recall
+from rig.table.learning.lessons import lesson_from
+from rig.table.learning.recall import recall
 from rig.vision.dice import read_dice
 from rig.watch.events import RolledDie
 from tests.vision.dice.pictures import (

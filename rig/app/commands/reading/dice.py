@@ -34,7 +34,8 @@ def _read(loaded: LoadedPicture) -> PictureReport:
 
 
 def _fields(die: Die, reduction: int) -> dict[str, object]:
-    fields = {name: v for name, v in asdict(die).items() if name not in ("lean", "signature")}
+    evidence = ("lean", "signature", "likeness")
+    fields = {name: v for name, v in asdict(die).items() if name not in evidence}
     fields |= {name: round(getattr(die, name) * reduction, 1) for name in ("x", "y", "width")}
     return fields | {"confidence": round(die.confidence, 3), "symbol": bool(die.symbol)}
 

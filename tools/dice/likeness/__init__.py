@@ -1,0 +1,1 @@
+"""Trains the network by which a taught face is known again."""
