@@ -149,7 +149,7 @@ def test_a_shorter_tower_is_counted_though_the_wall_looks_like_the_old_top():
     table.camera = False
     table.rebuild(27, 9)
     table.camera = True
-    assert story(table.wait(4))[-2:] == ["27/9", "away"]
+    assert story(table.add(2, storeys=1))[-2:] == ["29/10", "away"]
 
 
 def test_a_move_says_which_block_it_was():

@@ -57,4 +57,4 @@ def move_scores(filled: Array, signs: Array, prior: float) -> Array:
     `prior` counts for or against every act, so it does not help to tell a pull from a poke.
     """
     pull, placing, poke = np.moveaxis(signs @ fitted_weights().T + prior, -1, 0)
-    return np.where(filled, pull - np.logaddexp(0, poke), placing)
+    return np.asarray(np.where(filled, pull - np.logaddexp(0, poke), placing))
