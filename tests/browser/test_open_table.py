@@ -145,9 +145,11 @@ def test_the_gm_settles_an_unsure_move_from_the_picture(bare_driver):
     out, picture = with_slot(FULL, 3, 1, False), small_jpeg(np.zeros((96, 54, 3), np.uint8))
     table.report("tower", Sensor("ready"))
     table.observe(TowerSeen(0, True, 18, 54, FULL, sure=True))
-    table.observe(TowerSeen(0, True, 18, 54, FULL, picture=picture, likely=(FULL, out)))
+    table.observe(TowerSeen(0, True, 18, 53, out, likely=(out, FULL)))
+    gm.shows("A block seems to be out of storey 4")
+    table.observe(TowerSeen(0, True, 18, 53, out, picture=picture, likely=(out, (*out, "100"))))
     time.sleep(REREAD_SECONDS)
     table.tick()
-    for tap in ("Enlarge the picture", "Close", "Out: storey 4 middle"):
+    for tap in ("Enlarge the picture", "Close", "Out: storey 4 middle; on: storey 19 left"):
         gm.tap(tap)
     gm.shows("Ana takes a block from storey 4")

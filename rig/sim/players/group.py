@@ -110,10 +110,14 @@ class Group(StateReader, ABC):
             if self.game["ending"]:
                 self.score.ending = self.game["ending"]
                 timeline = self.rig.request("GET", "/api/timeline")[1]
-                self.audit.check_record(timeline, self.referee.get("tower"))
+                self.audit.check_record(timeline, self.recorded_tower())
                 return self.score
             self.take_turn()
         raise Stuck(f"The game did not end in {MOST_TURNS} turns.")
+
+    def recorded_tower(self) -> dict[str, Any] | None:
+        tower: dict[str, Any] | None = self.referee.get("tower")
+        return tower
 
     def commands(self, kind: str) -> list[dict[str, Any]]:
         return [move["command"] for move in self.game["moves"] if move["command"]["type"] == kind]

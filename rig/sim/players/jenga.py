@@ -30,6 +30,7 @@ class JengaPlayers(Group):
         self._next_has_begun = False
         self._taken_from: list[int] = []  # The storeys that the rig has named in this move.
         self._fell_on: int | None = None
+        self._seemed_out = False  # Whether the last pull was only shown when the tower fell.
         return {"way": "jenga", "players": NAMES}
 
     def take_turn(self) -> None:
@@ -45,6 +46,11 @@ class JengaPlayers(Group):
             self._move()
         else:
             self._fell_it()
+
+    def recorded_tower(self) -> dict[str, Any] | None:
+        """A pull that could have been a poke is never written down if no placing follows it."""
+        tower = super().recorded_tower()
+        return tower and tower | {"blocks": tower["blocks"] - self._seemed_out}
 
     def tower_line_is_real(self, line: Any, tower: dict[str, Any]) -> bool:
         if line["text"].startswith("It stands"):
@@ -139,9 +145,10 @@ class JengaPlayers(Group):
         if self._sometimes(0.5):
             self.sim.pull()
             self.wait(FEELING_SECONDS)
-            if not self._settle(lambda: self.view["in_hand"]):
+            if not self._settle(lambda: self.view["in_hand"] or self.referee["likely_pull"]):
                 self.miss("a pull")
                 self.play("take-block")
+            self._seemed_out = not self.view["in_hand"]
             self.sim.add(fall_after=0)
         else:
             if not self._sometimes(CLUMSY_CHANCE):

@@ -11,7 +11,7 @@ def test_the_watcher_is_told_which_of_its_likely_towers_was_right(monkeypatch):
     told = []
     monkeypatch.setattr(TowerWatcher, "confirm", lambda _, layers: told.append(layers))
     sim = SimTable(1, 18, 6)
-    full, pulled = sim.truth.layers, ("101", *sim.truth.layers[1:])
+    full, moved = sim.truth.layers, ("101", *sim.truth.layers[1:], "010")
     with temporary_rig(sim, 1) as rig:
         rig.request(
             "POST", "/api/games", {"game": "open-table", "setup": {"rules": {"blocks": 18}}}
@@ -19,11 +19,11 @@ def test_the_watcher_is_told_which_of_its_likely_towers_was_right(monkeypatch):
         while sim.now < 5:
             rig.step()
             if round(sim.now, 1) == 2:
-                rig.rig.table.observe(TowerSeen(2, True, 6, 18, full, likely=(full, pulled)))
+                rig.rig.table.observe(TowerSeen(2, True, 6, 18, full, likely=(full, moved)))
         (question,) = rig.state()["referee"]["questions"]
         answer = {"type": "answer", "id": "a", "question": question["id"], "choice": 1}
-        assert rig.request("POST", "/api/actions", answer)[1]["game"]["view"]["in_hand"]
-    assert told == [pulled]
+        assert rig.request("POST", "/api/actions", answer)[1]["game"]["view"]["moves"] == 1
+    assert told == [moved]
 
 
 def test_the_watcher_is_told_how_many_blocks_the_game_expects_and_what_is_due(monkeypatch):

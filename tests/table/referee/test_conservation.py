@@ -217,10 +217,12 @@ def test_a_pull_that_may_be_a_poke_waits_for_the_placing_and_is_no_question(driv
     driver.read(with_slot(FULL, 4, 2, False), others=[FULL])
     driver.wait(20)
     assert (driver.questions, driver.texts()) == ([], lines)
+    assert driver.referee["likely_pull"] == {"storey": 4, "slot": 2, "placed": False}
     driver.read(with_slot(with_slot(FULL, 7, 1, False), 18, 0, True))
     taken = [text for text in driver.texts() if "from storey" in text]
     assert (len(taken), driver.view["moves"], driver.questions) == (1, 1, [])
     assert "from storey 8" in taken[0]
+    assert driver.referee["likely_pull"] is None
 
 
 def test_a_doubtful_placing_is_asked_about(driver, start):

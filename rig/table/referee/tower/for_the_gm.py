@@ -33,6 +33,15 @@ def questions(step: Step, rules: TowerRules[Any]) -> list[Question]:
     return found
 
 
+def likely_pull(step: Step, rules: TowerRules[Any]) -> BlockMove | None:
+    """Return the block that seems to be out, while it is neither written down nor asked about."""
+    doubt, last = step.memory.count.doubt, step.memory.count.layers
+    if not (doubt and doubt.likely and last and step.moment.acting and _is_followed(step, rules)):
+        return None
+    waits = rules.expects(step.state).pulls and _awaits_placing(step, rules, doubt.likely)
+    return next(iter(difference(last, doubt.likely[0])), None) if waits else None
+
+
 def done_command(step: Step, rules: TowerRules[Any]) -> Command | None:
     reading, layers = step.camera.steady, step.memory.count.layers
     storeys = reading.storeys if reading and reading.standing else None
@@ -120,12 +129,19 @@ def _matters(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bo
     if rules.stage(step.state) == "rebuilding":
         ends = any(rules.rebuilt(step.state, layers) for layers in likely)
         return ends and isinstance(step.memory.tower, Down)
-    last = step.memory.count.layers
-    placed = any(move.placed for layers in likely for move in difference(last or (), layers))
-    if rules.expects(step.state).whole and not placed:
-        return False  # The placing will show whether that was a pull or a poke.
-    changed = last not in (None, likely[0]) or len(likely) > 1
-    return changed and tower.is_in_play(step, rules) and isinstance(step.memory.tower, Standing)
+    changed = step.memory.count.layers not in (None, likely[0]) or len(likely) > 1
+    return changed and _is_followed(step, rules) and not _awaits_placing(step, rules, likely)
+
+
+def _is_followed(step: Step, rules: TowerRules[Any]) -> bool:
+    return tower.is_in_play(step, rules) and isinstance(step.memory.tower, Standing)
+
+
+def _awaits_placing(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bool:
+    """Whether the only doubt is of a pull, which a block put on top will settle."""
+    last = step.memory.count.layers or ()
+    placed = any(move.placed for layers in likely for move in difference(last, layers))
+    return bool(rules.expects(step.state).whole) and not placed
 
 
 def _doubt_answers(step: Step, rules: TowerRules[Any], doubt: Doubt) -> Iterator[Choice]:

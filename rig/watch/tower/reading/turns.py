@@ -1,4 +1,4 @@
-"""Follows a turn of Jenga or Dread, in which one block is pulled and then goes on top.
+"""Follows a turn in which one block is pulled and then goes on top.
 
 A block that is pushed in can look just like a gap. So a pull that is not plain stays in doubt until
 a block is placed, which shows that there was one, and the likeliest is then taken.

@@ -4,12 +4,13 @@ import { Named } from "./names.js";
 
 export function Guide({ state: { game, referee } }) {
   const { guide, advice, asked, pulled, settling, purpose, active } = game.view;
+  const detail = referee.remote_seats.includes(active) ? game.view.remote_detail : guide.detail;
   return html`
     <div class="now" role="status" tabindex="0">
       <small>${game.chapter}</small>
       <h2><${Named} view=${game.view} text=${guide.title} />${settling && referee.countdown !== null && html` <span aria-hidden="true">${referee.countdown}</span>`}</h2>
       ${purpose && html`<p class="purpose">${purpose}</p>`}
-      <p>${referee.remote_seats.includes(active) ? game.view.remote_detail : guide.detail}</p>
+      <p>${referee.likely_pull ? `A block seems to be out of storey ${referee.likely_pull.storey + 1}. It counts when it is on top.` : detail}</p>
       ${asked > 0 && html`<p class="pulls" role="img" aria-label="${pulled} of ${asked} pulled">${range(asked).map((nth) => html`<i data-state=${nth < pulled ? "made" : "owed"} />`)}</p>`}
       ${advice && html`<p class="advice">${advice}</p>`}
     </div>

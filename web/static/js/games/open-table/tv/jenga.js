@@ -9,7 +9,7 @@ import { useRecords } from "../records.js";
 import { useBrokenRecords } from "./broken-records.js";
 import { throwMoment } from "./throws.js";
 
-function happening(view) {
+function happening(view, referee) {
   const name = nameOf(view, view.active) ?? "Someone";
   if (view.phase === "ended") return { title: view.verdict, line: `${counted(view.rounds.length, "round")} played` };
   if (view.phase === "building") {
@@ -19,7 +19,7 @@ function happening(view) {
     const next = present(view).find(({ seat }) => seat > view.active) ?? present(view)[0];
     return { title: "Will it stand?", line: `${name} has placed the block.${next ? ` ${next.name} is next.` : ""}` };
   }
-  return { title: `${name}’s turn`, line: view.in_hand ? "The block is out" : "" };
+  return { title: `${name}’s turn`, line: view.in_hand ? "The block is out" : referee.likely_pull ? "A block seems to be out" : "" };
 }
 
 function momentsOf(view, broken) {
@@ -49,7 +49,7 @@ export function Jenga({ state }) {
   const { view, chapter } = state.game;
   const { best } = useRecords(state.game);
   const broken = useBrokenRecords(view, best);
-  const { title, line } = happening(view);
+  const { title, line } = happening(view, state.referee);
   const over = view.phase !== "playing" && view.fall;
   const ahead = best?.tallest.storeys > view.height.storeys || !view.moves;
   const tower = { layers: view.layers, fallen: Boolean(over), mark: best && ahead && { storeys: best.tallest.storeys, label: "Record" } };
