@@ -32,6 +32,7 @@ NO_HANDS = -2.5  # A block moves, though no hand was seen at the tower.
 EARLIER = -4.0  # Of two blocks that seem to have gone in one turn, the first was pulled.
 MISCOUNTED = 2 * SURE  # Against a tower that has other blocks than the game says.
 SECOND_THOUGHTS = 3.0  # Taken off the lead by which a move was judged, when the count disagrees.
+GAP = 2.5  # A pull's slot reads as empty at least this surely. Many a poke reads a little less so.
 LASTING = 3.0  # A doubtful move is settled once its slot keeps reading as surely as this.
 FLOATING = -20.0  # A storey rests on nothing.
 FAINT = 0.01  # The least odds that still say which way a slot leans.
@@ -159,7 +160,7 @@ class Belief:
         # For a placing that the game is waiting for, it need only lean that way.
         awaited = self.on_top & (seen > 0) & bool(expected and expected.placings)
         placed = np.where(awaited, seen.clip(SURE), seen)
-        shown = np.where(moved[best], np.where(was_filled, -seen, placed), np.abs(odds))
+        shown = np.where(moved[best], np.where(was_filled, -seen * SURE / GAP, placed), np.abs(odds))
         leads = np.where(moved[best], np.minimum(leads, shown), leads)
         strength = np.minimum(shown, leads).clip(FAINT)
         renewed = moved[best] | (leads < SURE)
