@@ -51,6 +51,15 @@ def test_a_poke_that_looks_like_a_gap_is_no_pull_and_spoils_no_turn(seed):
     assert table.is_known
 
 
+def test_a_poke_stays_no_pull_when_the_gm_taps_the_move_in_early():
+    table = Jenga(1)
+    table.poke_that_reads(-4)
+    table.watcher.expect(ExpectedTower(54, known=True, whole=54), 0)
+    table.wait(1)
+    table.pull_that_reads(-10)
+    assert table.is_known
+
+
 @pytest.mark.parametrize("odds", [-1, 1])
 def test_a_faint_pull_is_known_once_its_block_is_on_top(odds):
     table = Jenga(3)

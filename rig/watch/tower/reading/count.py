@@ -63,7 +63,9 @@ class Count:
         count, told = replace(self, needs_mending=False), self.told
         if not (self.before and told and told.layers and self.expected):
             return count, None
-        belief = replace(self.before.given(self.expected.blocks), moves=(), pulls=-np.inf)
+        belief = replace(self.before.given(self.expected.blocks), moves=())
+        if self.expected.whole:
+            belief = in_turn(belief, self.expected.whole)  # The GM may have tapped ahead of play.
         seen = _described(replace(told, t=t), belief, self.trusted_before)
         news = seen if _gist(seen) != _gist(told) else None
         return replace(
