@@ -16,6 +16,7 @@ from rig.die_faces import UNREAD
 from rig.picture import Array
 from rig.vision.readings import Die
 from rig.watch.tray.evidence import Departure
+from rig.watch.tray.view import apart
 
 LIFTED = {Departure.UNTOUCHED: 12, Departure.BRUSHED: 10, Departure.COVERED: 4, Departure.TAKEN: 0}
 SET_DOWN = 4  # A new die that did not tumble.
@@ -38,18 +39,17 @@ class Assignment:
     new: frozenset[int]
 
 
-def apart(one: Die, other: Die) -> float:
-    """Return the distance between two dice, in die widths."""
-    return math.hypot(one.x - other.x, one.y - other.y) / one.width
-
-
 def assign(
-    known: Sequence[tuple[Die, Departure]], seen: Sequence[tuple[Die, bool]], by_colour: bool = True
+    known: Sequence[tuple[Die, Departure]],
+    seen: Sequence[tuple[Die, bool]],
+    by_colour: bool = True,
+    detours: Array | float = 0,
 ) -> tuple[Assignment, list[Assignment]]:
     """Return the best assignment, and the close runners-up that give other new values.
 
     Each known die comes with how it left its place, and each seen die with whether it tumbled.
     Colours cannot be compared across a change to or from night mode.
+    `detours` has a further cost for each pair, from following the dice between frames.
     """
     rows, columns = len(known), len(seen)
     # A hand that took one die has probably taken the others that it reached.
@@ -62,6 +62,7 @@ def assign(
     for row, (was, departure) in enumerate(known):
         costs[row, :columns] = [pairing_cost(was, departure, *now, by_colour) for now in seen]
         costs[row, columns:] = LIFTED[departure]
+    costs[:rows, :columns] += detours
     costs[rows:, :columns] = [0 if tumbled else SET_DOWN for _, tumbled in seen]
 
     def explains_tumbling(option: Assignment) -> bool:

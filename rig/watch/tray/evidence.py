@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import cv2
 import numpy as np
@@ -19,7 +19,8 @@ from rig.vision.readings import Die
 from rig.watch.imaging.difference import contrast
 from rig.watch.imaging.masks import Mask, closed, find_arms, square
 from rig.watch.tray.motion import LEAST_MOVEMENT, RELEASE_S, TrayMotion
-from rig.watch.tray.view import FACE, View
+from rig.watch.tray.paths import detours
+from rig.watch.tray.view import FACE, KnownDie, View, apart
 
 # Correlations of a die's picture with its place in another view.
 FAINT_LOOK = 0.5  # It is there, though mostly noise.
@@ -154,18 +155,47 @@ class Evidence:
 
     def departure(self, die: Die, seen_in: View) -> Departure:
         """Return how a die left the place where it was seen."""
-        place, last = self.now.locate(die, seen_in), len(self._views) - 1
-        lay = (view.likeness(die, seen_in) > SAME_LOOK for view in reversed(self._views))
-        left = (last - n for n, (now, was) in enumerate(pairwise(lay)) if was and not now)
-        since = range(next(left, 1), last + 1)
+        place = self.now.locate(die, seen_in)
+        since = range(self._left(die, seen_in), len(self._views))
         early = [n for n in since if self._views[n].t <= self.thrown_t] or [since[0]]
         covered = [self._share(self._hand_in(n), place) > 0 for n in early]
         if not any(covered) and (since[0] > 1 or self._views[0] is self._still):
             return Departure.UNTOUCHED
-        if not covered[-1]:
-            return Departure.TAKEN
-        hidden_s = self.thrown_t - self._views[since[0]].t
-        return Departure.COVERED if hidden_s > RELEASE_S else Departure.BRUSHED
+        if self.thrown_t - self._views[since[0]].t > RELEASE_S:
+            return Departure.COVERED if covered[-1] else Departure.TAKEN
+        # The hand may have gone already, and the die still be sighted beside its place.
+        beside = (apart(place, other) < BODY for other in self._sightings(self._views[early[-1]]))
+        return Departure.BRUSHED if covered[-1] or any(beside) else Departure.TAKEN
+
+    def never_replaced(self, known: KnownDie, by: Die) -> bool:
+        """Return whether a known die still lay exactly as it did after another seemed to arrive."""
+        later = self._views[self._arrival(by) or len(self._views) :]
+        return any(view.likeness(*known) > SAME_POSE for view in later)
+
+    def detours(
+        self, knocked: Sequence[KnownDie], seen: Sequence[Die], kept: Sequence[Die]
+    ) -> Array:
+        """Return how badly the frames fit each knocked die, by row, having become each seen one."""
+        first = min(starmap(self._left, knocked), default=len(self._views)) - 1
+        frames = (
+            (self._sightings(view, kept), later.t - view.t)
+            for view, later in reversed(list(pairwise(self._views[first:])))
+        )
+        return detours(list(starmap(self.now.locate, knocked)), seen, frames)
+
+    def most_in_flight(self, kept: Sequence[Die]) -> int:
+        """Return the most dice, besides those `kept`, that any frame of the throw plainly shows."""
+
+        def count(view: View) -> int:
+            dice, changed = self._sightings(view, kept), self._motion.changed(view)
+            plain = [die for die in dice if die.sure and self._share(changed, die)]
+            # A die that is tumbling or half hidden may be sighted by two of its faces.
+            return sum(
+                all(apart(die, other) > BODY for other in [*kept, *plain[:n]])
+                for n, die in enumerate(plain)
+            )
+
+        return max((count(view) for view in self._views if view.t > self.thrown_t), default=0)
 
     def unread(self, explained: Sequence[Die]) -> list[Die]:
         """Return the things of a die's size that tumbled in, away from the `explained` places.
@@ -203,6 +233,16 @@ class Evidence:
             arrivals = (n for n, (was, now) in enumerate(lay, 1) if now and not was)
             self._arrivals[die] = next(arrivals, None)
         return self._arrivals[die]
+
+    def _left(self, die: Die, seen_in: View) -> int:
+        """Return the view from which a die has no longer been at its place."""
+        lay = (view.likeness(die, seen_in) > SAME_LOOK for view in reversed(self._views))
+        ages = (age for age, (now, was) in enumerate(pairwise(lay), 1) if was and not now)
+        return next((len(self._views) - age for age in ages), 1)
+
+    def _sightings(self, view: View, kept: Sequence[Die] = ()) -> list[Die]:
+        dice = (self.now.locate(die, view) for die in view.sightings(self._width))
+        return [die for die in dice if all(apart(other, die) > FACE for other in kept)]
 
     def _view_at(self, t: float) -> View:
         return next((view for view in reversed(self._views) if view.t <= t), self._views[0])

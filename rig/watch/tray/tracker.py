@@ -4,20 +4,16 @@ import itertools
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+
+import numpy as np
 
 from rig.die_faces import UNREAD, face_words
 from rig.vision.readings import Die
-from rig.watch.tray.assignment import apart, assign
+from rig.watch.tray.assignment import assign
 from rig.watch.tray.evidence import REST_S, SAME_LOOK, Departure, Evidence
-from rig.watch.tray.view import DRIFT, FACE, View
+from rig.watch.tray.view import DRIFT, FACE, KnownDie, View, apart
 
 REMEMBERED = 40  # Lifted dice that are kept in case they were only hidden.
-
-
-class KnownDie(NamedTuple):
-    die: Die  # As last seen. The referee keeps the value that it was rolled as.
-    seen_in: View
 
 
 @dataclass
@@ -103,7 +99,14 @@ class DiceTracker:
             for die, rolled in zip(seen, tumbled, strict=True)
         ]
         by_colour = all(self.known[n].seen_in.grey == now.grey for n in absent)
-        best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour)
+        kept = [now.locate(*known) for known in changes.kept.values()]
+        knocks = Departure.UNTOUCHED, Departure.BRUSHED
+        knocked = [row for row, (_, how) in enumerate(left) if how in knocks]
+        detours = np.zeros((len(left), len(seen)))
+        detours[knocked] = evidence.detours(
+            [self.known[absent[row]] for row in knocked], seen, kept
+        )
+        best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
         by_hand = all(how is Departure.TAKEN for _, how in left)
         changes.only_handled = by_hand and len(best.was) == len(left) == len(seen)
         say = changes.reasons.append
@@ -120,9 +123,9 @@ class DiceTracker:
             values = " ".join(str(seen[n].value) for n in rival.new)
             say(f"the new dice may be {values}, which costs {rival.cost - best.cost:.1f} more")
         lifted = [how for row, (_, how) in enumerate(left) if row not in best.was.values()]
-        if new and Departure.UNTOUCHED in lifted:
+        if new and (Departure.UNTOUCHED in lifted or evidence.most_in_flight(kept) > len(seen)):
             doubted, changes.complete = doubted | new, False
-            say("a die has gone, and no hand was seen to take it")
+            say("a die is missing, and no hand was seen to take it")
         if flying:
             doubted |= new
             say("the throw began before the first frame, so this may be only part of it")
@@ -163,6 +166,7 @@ class DiceTracker:
             else:
                 # A die that is half hidden or blurred is misread, but a six is also like a four.
                 same = alike and not (here.sure and place.sure and (gone or evidence.tumbled(here)))
+                same |= evidence.never_replaced(known, here)
             if same and gone and evidence.tumbled(here):
                 returned += [here] * (here.face == place.face)
             elif same:

@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from rig.die_faces import UNREAD
 from rig.picture import Array
+from rig.vision.dice.finder import TYPICAL_WIDTH, find_places
 from rig.vision.readings import Die
 from rig.watch.imaging.difference import LOG_LEVELS, Changes, is_grey
 from rig.watch.imaging.focus import blurred
@@ -17,6 +20,8 @@ from rig.watch.imaging.stabilise import faint_detail, warped
 # In die widths.
 FACE = 0.45  # From a die's centre to just inside its edge.
 DRIFT = 0.1  # How far a die may seem to move when a hand-held camera is not followed exactly.
+
+LEAST_SIGHTING = -1.2  # The finder's log odds. A die in flight gets less than one at rest.
 
 
 @dataclass(eq=False)
@@ -29,6 +34,7 @@ class View:
     moved: Array | None = None  # A mask of what moved since the view before, if anything did.
     changed: Changes | None = None  # What differs from the tray at rest, once it is needed.
     after_outage: bool = False
+    _sightings: list[Die] | None = None
 
     @cached_property
     def detail(self) -> Array:
@@ -37,6 +43,18 @@ class View:
     @cached_property
     def grey(self) -> bool:
         return is_grey(self.pixels)
+
+    def sightings(self, die_width: float) -> list[Die]:
+        """Return what may be dice, at rest or in flight. Only their places are known."""
+        if self._sightings is None:
+            zoom = min(TYPICAL_WIDTH / die_width, 1)
+            small = np.asarray(cv2.resize(self.pixels, None, fx=zoom, fy=zoom), np.uint8)
+            width = die_width / self.scale
+            self._sightings = [
+                Die(UNREAD, x, y, width, (0, 0, 0), 1 / (1 + math.exp(-odds)), odds > 0, ())
+                for x, y, _, odds in find_places(small, zoom * self.scale, LEAST_SIGHTING)
+            ]
+        return self._sightings
 
     def shift_from(self, other: "View") -> float:
         """Return how far the camera's movement since another view has taken a corner, in pixels."""
@@ -90,3 +108,13 @@ class View:
         grey = cv2.cvtColor(self.patch(self.pixels, die, FACE + DRIFT), cv2.COLOR_BGR2GRAY)
         shade = cv2.LUT(blurred(grey, blur), LOG_LEVELS)
         return cv2.subtract(shade, cv2.blur(shade, square(FACE * die.width * self.scale).shape))
+
+
+class KnownDie(NamedTuple):
+    die: Die  # As last seen. The referee keeps the value that it was rolled as.
+    seen_in: View
+
+
+def apart(one: Die, other: Die) -> float:
+    """Return the distance between two dice, in die widths."""
+    return math.hypot(one.x - other.x, one.y - other.y) / one.width

@@ -15,11 +15,11 @@ from rig.watch.events import CameraState, Roll, RolledDie
 from rig.watch.explain import Explain, Mark
 from rig.watch.frames import DARK, SHORTEST_STEP_S, FrameCheck
 from rig.watch.imaging.jpeg import small_jpeg
-from rig.watch.tray.assignment import apart
 from rig.watch.tray.evidence import LONGEST_THROW_S, REST_S, Evidence
 from rig.watch.tray.motion import TrayMotion
 from rig.watch.tray.sizes import DiceSizes
 from rig.watch.tray.tracker import DiceTracker, TrayChanges, doubt
+from rig.watch.tray.view import apart
 
 PATIENCE_S = 0.5  # How long a doubtful throw waits for a better look.
 OUTAGE_S = 1.5  # A hand could come and go unseen in a longer gap between frames.

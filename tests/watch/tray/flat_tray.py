@@ -25,6 +25,7 @@ class Cube:
     colour: tuple[int, int, int] = WHITE
     sure: bool = True
     recognised: bool = True
+    misread_as: int | None = None
 
 
 class FlatTray:
@@ -98,10 +99,9 @@ class FlatTray:
         self.reads += 1
         x, y = self.hand
         dice = tuple(
-            Die(
-                cube.value, *(cube.at + self.aim), WIDTH, cube.colour, 1.0, cube.sure, (cube.value,)
-            )
+            Die(value, *(cube.at + self.aim), WIDTH, cube.colour, 1.0, cube.sure, (value,))
             for cube in self.dice
+            for value in [cube.misread_as or cube.value]
             if cube.recognised and (cube.at[0] > x + 30 or abs(cube.at[1] - y) > 30)
         )
         return DiceReading(dice, all(die.sure for die in dice))

@@ -1,0 +1,64 @@
+"""Follows dice backwards from where they lie, to tell a knocked die from the one that hit it.
+
+Places are complex numbers, in die widths. Costs are minus the logarithm of how likely something is,
+and were compared on the simulator's physics throws.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import lap
+import numpy as np
+
+from rig.picture import Array
+from rig.vision.readings import Die
+from rig.watch.frames import SHORTEST_STEP_S
+
+SPEED = 0.33  # The cost of each die width a second at which a die moves, or changes its course.
+FARTHEST = 12  # Die widths of both in one frame. A sighting that needs more is of something else.
+UNSEEN = 3  # The evidence is halved when the average die is out of sight for 1 / UNSEEN frames.
+
+
+def detours(
+    starts: Sequence[Die], ends: Sequence[Die], frames: Iterable[tuple[Sequence[Die], float]]
+) -> Array:
+    """Return the extra cost of each start, by row, having led to each end, by column.
+
+    A frame is what was sighted in it and the seconds until the next. The frames run from the newest
+    back to one in which dice still lay at all the `starts`.
+    """
+
+    def places_of(dice: Sequence[Die]) -> Array:
+        return np.array([complex(die.x, die.y) for die in dice]) / ends[0].width
+
+    count, places = len(ends), places_of(ends)
+    steps, weight, unseen = np.zeros_like(places), 0.0, 0.0
+    # The extra cost if the die at each end, by row, was the one at each of the places, by column.
+    swaps = np.where(np.eye(count), 0, np.inf)
+    for sighted, gap_s in frames:
+        # A die that is not sighted is taken to have kept its course.
+        expected, weight = places + steps, SPEED / max(gap_s, SHORTEST_STEP_S)
+        options = np.append(places_of(sighted), expected)
+        ways = abs(places[:, None] - options) + abs(expected[:, None] - options)
+        doubts = [2 * math.log(1 / die.confidence - 1) for die in sighted] + [FARTHEST] * count
+        chosen = lap.lapjv(ways + doubts, extend_cost=True)[1]
+        swaps = _chained(swaps, weight * _regrets(ways[:, chosen]))
+        places, steps = options[chosen], options[chosen] - places
+        unseen += np.mean(chosen >= len(sighted))
+    costs = _chained(swaps, weight * abs(places[:, None] - places_of(starts)))
+    # A die that was hidden or smeared may have gone anywhere.
+    return np.asarray((costs - costs.min(0)).T / (1 + UNSEEN * unseen))
+
+
+def _regrets(costs: Array) -> Array:
+    """Return what each pair adds to the cheapest assignment, which must be the diagonal."""
+    moves = chains = costs - costs.diagonal()
+    # The die whose place was taken takes another's, and so on until one takes the empty place.
+    for via in range(len(costs)):
+        chains = np.minimum(chains, chains[:, via, None] + chains[via])
+    return np.asarray(moves + chains.T)
+
+
+def _chained(first: Array, second: Array) -> Array:
+    """Return the cheapest way from each row of the first to each column of the second."""
+    return np.asarray((first[:, :, None] + second).min(1))

@@ -1,0 +1,92 @@
+"""A throw that hits dice which already lie in the tray."""
+
+import pytest
+
+from tests.watch.tray.flat_tray import AWAY, WIDTH, Cube, FlatTray
+
+
+@pytest.mark.parametrize("ends_on", [4, 5])
+def test_a_die_hit_by_a_throw_is_not_part_of_it(tray, ends_on):
+    tray.dice[0].value = ends_on
+    tray.throw(Cube(6, (200, 110)), hitting={tray.dice[0]: (95, 135)})
+    assert tray.values == [[6]]
+
+
+def test_a_new_die_that_takes_an_old_ones_place_is_told_from_it(tray):
+    tray.throw(Cube(6, (120, 120)), hitting={tray.dice[0]: (70, 160)})
+    assert tray.values == [[6]]
+
+
+def test_when_either_die_may_be_the_new_one_both_values_are_offered(tray):
+    old, new = tray.dice[0], Cube(6, (120, 20))
+    tray.dice.append(new)
+    tray.move(0.4, dice={new: (120, 95)})
+    # They part between two frames, as much to the left as to the right.
+    old.value, old.at, new.at = 5, (100, 125), (140, 125)
+    tray.move(0.3, dice={old: (80, 130), new: (160, 130)})
+    tray.wait(1)
+    (die,) = tray.rolls[0].dice
+    assert not die.sure
+    assert set(die.likely) == {5, 6}
+
+
+def test_a_die_that_rolls_over_with_nothing_to_knock_it_is_asked_about(tray):
+    tray.dice[0].value = 6
+    tray.throw(hitting={tray.dice[0]: (170, 80)})
+    assert [(die.value, die.sure) for roll in tray.rolls for die in roll.dice] == [(6, False)]
+
+
+@pytest.mark.parametrize("centimetres", [4, 7, 10])
+def test_an_old_die_shoved_far_is_never_taken_surely_for_the_new_one(tray, centimetres):
+    far = 120 + centimetres * WIDTH / 1.6
+    tray.throw(Cube(6, (125, 125)), hitting={tray.dice[0]: (far, 130)})
+    (die,) = tray.rolls[0].dice
+    assert die.value == 6 or (not die.sure and 6 in die.likely)
+
+
+def test_a_die_shoved_far_while_the_hand_is_over_it_is_no_part_of_the_throw():
+    tray = FlatTray(Cube(4, (120, 120)))
+    tray.move(0.3, (95, 120))
+    tray.throw(Cube(6, (250, 60)), hitting={tray.dice[0]: (200, 170)}, hand=AWAY)
+    assert tray.values == [[6]]
+
+
+@pytest.mark.parametrize("fps", [15, 20])
+@pytest.mark.parametrize("old_ends_on", [4, 5])
+def test_a_die_that_is_seen_to_knock_another_far_is_the_new_one(fps, old_ends_on):
+    old, new = Cube(4, (140, 120)), Cube(6, (15, 110))
+    tray = FlatTray(old, fps=fps)
+    tray.dice.append(new)
+    tray.move(0.2, dice={new: (116, 118)})
+    old.value = old_ends_on
+    tray.move(0.4, dice={old: (260, 135), new: (145, 105)})
+    tray.wait(1)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]
+
+
+def test_a_new_die_that_shows_the_old_ones_value_is_not_taken_for_it():
+    old, new = Cube(4, (140, 120)), Cube(4, (15, 110))
+    tray = FlatTray(old)
+    tray.dice.append(new)
+    tray.move(0.2, dice={new: (116, 118)})
+    old.value = 6
+    tray.move(0.4, dice={old: (230, 135), new: (155, 100)})
+    tray.wait(1)
+    assert [roll.values for roll in tray.rolls] == [[4]]
+
+
+def test_a_throw_is_a_question_when_one_of_its_dice_ends_under_another(tray):
+    under, over = Cube(3, (200, 100)), Cube(6, (260, 100))
+    tray.throw(under, over, then=0)
+    under.recognised = False
+    tray.move(0.2, dice={over: under.at})
+    tray.wait(1.5)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], False)]
+
+
+def test_a_new_die_is_not_lost_when_it_stops_beside_an_old_one_that_is_then_unread(tray):
+    old = tray.dice[0]
+    old.recognised = False
+    tray.throw(Cube(4, (146, 120)), Cube(1, (250, 100)), hitting={old: (114, 123)}, then=1.5)
+    (roll,) = tray.rolls
+    assert not roll.sure or sorted(roll.values) == [1, 4]
