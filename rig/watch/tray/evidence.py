@@ -163,9 +163,8 @@ class Evidence:
             return Departure.UNTOUCHED
         if self.thrown_t - self._views[since[0]].t > RELEASE_S:
             return Departure.COVERED if covered[-1] else Departure.TAKEN
-        # The hand may have gone already, and the die still be sighted beside its place.
-        beside = (apart(place, other) < BODY for other in self._sightings(self._views[early[-1]]))
-        return Departure.BRUSHED if covered[-1] or any(beside) else Departure.TAKEN
+        # Dice that appear where the hand has just been are not seen to fly until a frame later.
+        return Departure.BRUSHED if any(covered[-2:]) else Departure.TAKEN
 
     def never_replaced(self, known: KnownDie, by: Die) -> bool:
         """Return whether a known die still lay exactly as it did after another seemed to arrive."""
@@ -195,7 +194,8 @@ class Evidence:
                 for n, die in enumerate(plain)
             )
 
-        return max((count(view) for view in self._views if view.t > self.thrown_t), default=0)
+        flight = (view for view in self._views if view.t > self.thrown_t and view.moved is not None)
+        return max(map(count, flight), default=0)
 
     def unread(self, explained: Sequence[Die]) -> list[Die]:
         """Return the things of a die's size that tumbled in, away from the `explained` places.
@@ -240,7 +240,7 @@ class Evidence:
         ages = (age for age, (now, was) in enumerate(pairwise(lay), 1) if was and not now)
         return next((len(self._views) - age for age in ages), 1)
 
-    def _sightings(self, view: View, kept: Sequence[Die] = ()) -> list[Die]:
+    def _sightings(self, view: View, kept: Sequence[Die]) -> list[Die]:
         dice = (self.now.locate(die, view) for die in view.sightings(self._width))
         return [die for die in dice if all(apart(other, die) > FACE for other in kept)]
 

@@ -86,10 +86,13 @@ class TrayMotion:
             was, now = (was, greyed(now, was)) if one.grey else (greyed(was, now), now)
         return self.differencer.changes(was, now, self.die_width, learn)
 
-    def see(self, picture: Picture, t: float, after_outage: bool) -> None:
+    def see(self, picture: Picture, t: float, after_outage: bool, routine: bool) -> None:
+        """A `routine` look at a tray that seems unchanged does not measure the focus again."""
         before = self.now
-        view = View(t, thumbnail(picture), before.scale, before.aim, after_outage=after_outage)
-        view.blur = self.still.blur + blur_between(view.aligned(self.still), view.pixels)
+        view = View(t, thumbnail(picture), before.scale, before.aim, before.blur)
+        view.after_outage = after_outage
+        if not routine:
+            view.blur = self.still.blur + blur_between(view.aligned(self.still), view.pixels)
         self.views.append(view)
         moved = self._steadied_changes(before, view)
         _, labels, stats, _ = cv2.connectedComponentsWithStats(closed(moved, self.die_width / 2))

@@ -16,6 +16,7 @@ from rig.watch.frames import SHORTEST_STEP_S
 
 SPEED = 0.33  # The cost of each die width a second at which a die moves, or changes its course.
 FARTHEST = 12  # Die widths of both in one frame. A sighting that needs more is of something else.
+DOUBT = 2  # The die widths that a sighting costs for each unit of log odds against it.
 UNSEEN = 3  # The evidence is halved when the average die is out of sight for 1 / UNSEEN frames.
 
 
@@ -40,8 +41,8 @@ def detours(
         expected, weight = places + steps, SPEED / max(gap_s, SHORTEST_STEP_S)
         options = np.append(places_of(sighted), expected)
         ways = abs(places[:, None] - options) + abs(expected[:, None] - options)
-        doubts = [2 * math.log(1 / die.confidence - 1) for die in sighted] + [FARTHEST] * count
-        chosen = lap.lapjv(ways + doubts, extend_cost=True)[1]
+        doubts = [DOUBT * math.log(1 / die.confidence - 1) for die in sighted]
+        chosen = lap.lapjv(ways + np.append(doubts, [FARTHEST] * count), extend_cost=True)[1]
         swaps = _chained(swaps, weight * _regrets(ways[:, chosen]))
         places, steps = options[chosen], options[chosen] - places
         unseen += np.mean(chosen >= len(sighted))

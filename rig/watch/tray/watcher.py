@@ -105,9 +105,10 @@ class TrayWatcher:
         if fresh or motion is None or motion.shape != picture.shape:
             return self._start(picture, t, fresh)
 
-        if self.state is State.STILL and not (changed or outage or t - motion.now.t > FULL_CHECK_S):
+        routine = self.state is State.STILL and not (changed or outage)
+        if routine and t - motion.now.t <= FULL_CHECK_S:
             return []
-        motion.see(picture, t, outage)
+        motion.see(picture, t, outage, routine)
         previous, self._picture = self._picture, picture
         if self.state is State.STILL and not (motion.movers or motion.panned):
             if motion.now.aim is motion.still.aim and t - motion.still.t > FULL_CHECK_S:

@@ -90,3 +90,15 @@ def test_a_new_die_is_not_lost_when_it_stops_beside_an_old_one_that_is_then_unre
     tray.throw(Cube(4, (146, 120)), Cube(1, (250, 100)), hitting={old: (114, 123)}, then=1.5)
     (roll,) = tray.rolls
     assert not roll.sure or sorted(roll.values) == [1, 4]
+
+
+def test_a_die_that_is_knocked_just_as_the_throwing_hand_leaves_it_was_not_taken():
+    old, new = Cube(4, (120, 120)), Cube(6, (100, 100))
+    tray = FlatTray(old)
+    tray.move(0.3, (110, 120))
+    tray.hand, old.at = AWAY, (126, 124)
+    tray.dice.append(new)
+    tray.wait(0)
+    tray.move(0.3, dice={old: (140, 135), new: (200, 70)})
+    tray.wait(1)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]
