@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -19,8 +19,7 @@ from rig.vision.readings import Die
 from rig.watch.imaging.difference import contrast
 from rig.watch.imaging.masks import Mask, closed, find_arms, square
 from rig.watch.tray.motion import LEAST_MOVEMENT, RELEASE_S, TrayMotion
-from rig.watch.tray.paths import detours
-from rig.watch.tray.view import FACE, KnownDie, View, apart
+from rig.watch.tray.view import FACE, View
 
 # Correlations of a die's picture with its place in another view.
 FAINT_LOOK = 0.5  # It is there, though mostly noise.
@@ -57,7 +56,7 @@ class Evidence:
 
     def __init__(self, motion: TrayMotion, dice: Sequence[Die]) -> None:
         self.now, self._still, self._views = motion.now, motion.still, list(motion.views)
-        self._width, self._motion = motion.die_width, motion
+        self._width, self.motion = motion.die_width, motion
         self._first_t, self._edge = motion.first_t, motion.edge
         self._before = self.now.aligned(self._still)
         self._changed = motion.changed(self.now)
@@ -98,7 +97,7 @@ class Evidence:
     def came_since(self, die: Die, t: float) -> bool:
         """Return whether something is at the die's place that was not there in any pose then."""
         return (
-            self._share(self._motion.changed(self._view_at(t)), die)
+            self._share(self.motion.changed(self._view_at(t)), die)
             < self._share(self._changed, die) / 2
         )
 
@@ -155,8 +154,10 @@ class Evidence:
 
     def departure(self, die: Die, seen_in: View) -> Departure:
         """Return how a die left the place where it was seen."""
-        place = self.now.locate(die, seen_in)
-        since = range(self._left(die, seen_in), len(self._views))
+        place, last = self.now.locate(die, seen_in), len(self._views) - 1
+        lay = (view.likeness(die, seen_in) > SAME_LOOK for view in reversed(self._views))
+        left = (last - n for n, (now, was) in enumerate(pairwise(lay)) if was and not now)
+        since = range(next(left, 1), last + 1)
         early = [n for n in since if self._views[n].t <= self.thrown_t] or [since[0]]
         covered = [self._share(self._hand_in(n), place) > 0 for n in early]
         if not any(covered) and (since[0] > 1 or self._views[0] is self._still):
@@ -165,37 +166,6 @@ class Evidence:
             return Departure.COVERED if covered[-1] else Departure.TAKEN
         # Dice that appear where the hand has just been are not seen to fly until a frame later.
         return Departure.BRUSHED if any(covered[-2:]) else Departure.TAKEN
-
-    def never_replaced(self, known: KnownDie, by: Die) -> bool:
-        """Return whether a known die still lay exactly as it did after another seemed to arrive."""
-        later = self._views[self._arrival(by) or len(self._views) :]
-        return any(view.likeness(*known) > SAME_POSE for view in later)
-
-    def detours(
-        self, knocked: Sequence[KnownDie], seen: Sequence[Die], kept: Sequence[Die]
-    ) -> Array:
-        """Return how badly the frames fit each knocked die, by row, having become each seen one."""
-        first = min(starmap(self._left, knocked), default=len(self._views)) - 1
-        frames = (
-            (self._sightings(view, kept), later.t - view.t)
-            for view, later in reversed(list(pairwise(self._views[first:])))
-        )
-        return detours(list(starmap(self.now.locate, knocked)), seen, frames)
-
-    def most_in_flight(self, kept: Sequence[Die]) -> int:
-        """Return the most dice, besides those `kept`, that any frame of the throw plainly shows."""
-
-        def count(view: View) -> int:
-            dice, changed = self._sightings(view, kept), self._motion.changed(view)
-            plain = [die for die in dice if die.sure and self._share(changed, die)]
-            # A die that is tumbling or half hidden may be sighted by two of its faces.
-            return sum(
-                all(apart(die, other) > BODY for other in [*kept, *plain[:n]])
-                for n, die in enumerate(plain)
-            )
-
-        flight = (view for view in self._views if view.t > self.thrown_t and view.moved is not None)
-        return max(map(count, flight), default=0)
 
     def unread(self, explained: Sequence[Die]) -> list[Die]:
         """Return the things of a die's size that tumbled in, away from the `explained` places.
@@ -234,16 +204,6 @@ class Evidence:
             self._arrivals[die] = next(arrivals, None)
         return self._arrivals[die]
 
-    def _left(self, die: Die, seen_in: View) -> int:
-        """Return the view from which a die has no longer been at its place."""
-        lay = (view.likeness(die, seen_in) > SAME_LOOK for view in reversed(self._views))
-        ages = (age for age, (now, was) in enumerate(pairwise(lay), 1) if was and not now)
-        return next((len(self._views) - age for age in ages), 1)
-
-    def _sightings(self, view: View, kept: Sequence[Die]) -> list[Die]:
-        dice = (self.now.locate(die, view) for die in view.sightings(self._width))
-        return [die for die in dice if all(apart(other, die) > FACE for other in kept)]
-
     def _view_at(self, t: float) -> View:
         return next((view for view in reversed(self._views) if view.t <= t), self._views[0])
 
@@ -270,7 +230,7 @@ class Evidence:
     def _hand_in(self, n: int) -> Array:
         """Return a mask of the hands in a view, with their shadows and a margin."""
         if n not in self._hands:
-            view, motion = self._views[n], self._motion
+            view, motion = self._views[n], self.motion
             hand: Array = np.full_like(self._changed, view.after_outage)
             things: Array = motion.changed(view) | self._hand_before
             if cv2.countNonZero(things) >= self._least_hand:

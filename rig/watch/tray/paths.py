@@ -17,7 +17,7 @@ from rig.watch.frames import SHORTEST_STEP_S
 SPEED = 0.33  # The cost of each die width a second at which a die moves, or changes its course.
 FARTHEST = 12  # Die widths of both in one frame. A sighting that needs more is of something else.
 DOUBT = 2  # The die widths that a sighting costs for each unit of log odds against it.
-UNSEEN = 3  # The evidence is halved when the average die is out of sight for 1 / UNSEEN frames.
+UNSEEN = 2  # The evidence is halved when the average die is out of sight for 1 / UNSEEN frames.
 
 
 def detours(
@@ -30,23 +30,24 @@ def detours(
     """
 
     def places_of(dice: Sequence[Die]) -> Array:
-        return np.array([complex(die.x, die.y) for die in dice]) / ends[0].width
+        return np.array([complex(die.x, die.y) / ends[0].width for die in dice])
 
     count, places = len(ends), places_of(ends)
-    steps, weight, unseen = np.zeros_like(places), 0.0, 0.0
+    steps, weights, unseen = np.zeros_like(places), np.zeros(count), 0.0
     # The extra cost if the die at each end, by row, was the one at each of the places, by column.
     swaps = np.where(np.eye(count), 0, np.inf)
     for sighted, gap_s in frames:
-        # A die that is not sighted is taken to have kept its course.
+        # A die that is not sighted is guessed to have kept its course, and a guess counts for half.
         expected, weight = places + steps, SPEED / max(gap_s, SHORTEST_STEP_S)
         options = np.append(places_of(sighted), expected)
-        ways = abs(places[:, None] - options) + abs(expected[:, None] - options)
+        shares = np.repeat([1, 0.5], [len(sighted), count])
+        ways = shares * (abs(places[:, None] - options) + abs(expected[:, None] - options))
         doubts = [DOUBT * math.log(1 / die.confidence - 1) for die in sighted]
         chosen = lap.lapjv(ways + np.append(doubts, [FARTHEST] * count), extend_cost=True)[1]
         swaps = _chained(swaps, weight * _regrets(ways[:, chosen]))
-        places, steps = options[chosen], options[chosen] - places
+        places, steps, weights = options[chosen], options[chosen] - places, weight * shares[chosen]
         unseen += np.mean(chosen >= len(sighted))
-    costs = _chained(swaps, weight * abs(places[:, None] - places_of(starts)))
+    costs = _chained(swaps, weights[:, None] * abs(places[:, None] - places_of(starts)))
     # A die that was hidden or smeared may have gone anywhere.
     return np.asarray((costs - costs.min(0)).T / (1 + UNSEEN * unseen))
 

@@ -11,6 +11,7 @@ from rig.die_faces import UNREAD, face_words
 from rig.vision.readings import Die
 from rig.watch.tray.assignment import assign
 from rig.watch.tray.evidence import REST_S, SAME_LOOK, Departure, Evidence
+from rig.watch.tray.sightings import Sightings
 from rig.watch.tray.view import DRIFT, FACE, KnownDie, View, apart
 
 REMEMBERED = 40  # Lifted dice that are kept in case they were only hidden.
@@ -93,21 +94,22 @@ class DiceTracker:
             changes.complete = not (lost and evidence.saw_free_movement)
             return changes
 
-        tumbled = [evidence.tumbled(die) for die in seen]
+        kept = [now.locate(*known) for known in changes.kept.values()]
+        sightings = Sightings(evidence.motion, evidence.thrown_t, kept)
+        # A moth or a faint finger at an old die moves as if it tumbled, but no die is seen to fly.
+        by_hand = all(how is Departure.TAKEN for _, how in left)
+        thrown = by_hand or len(seen) > len(left) or sightings.any_in_flight([*places, *seen])
+        tumbled = [thrown and evidence.tumbled(die) for die in seen]
         in_throw = [
             rolled or (any(tumbled) and evidence.came_with_throw(die))
             for die, rolled in zip(seen, tumbled, strict=True)
         ]
         by_colour = all(self.known[n].seen_in.grey == now.grey for n in absent)
-        kept = [now.locate(*known) for known in changes.kept.values()]
         knocks = Departure.UNTOUCHED, Departure.BRUSHED
         knocked = [row for row, (_, how) in enumerate(left) if how in knocks]
         detours = np.zeros((len(left), len(seen)))
-        detours[knocked] = evidence.detours(
-            [self.known[absent[row]] for row in knocked], seen, kept
-        )
+        detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
         best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
-        by_hand = all(how is Departure.TAKEN for _, how in left)
         changes.only_handled = by_hand and len(best.was) == len(left) == len(seen)
         say = changes.reasons.append
         for row, (die, how) in enumerate(left):
@@ -123,7 +125,8 @@ class DiceTracker:
             values = " ".join(str(seen[n].value) for n in rival.new)
             say(f"the new dice may be {values}, which costs {rival.cost - best.cost:.1f} more")
         lifted = [how for row, (_, how) in enumerate(left) if row not in best.was.values()]
-        if new and (Departure.UNTOUCHED in lifted or evidence.most_in_flight(kept) > len(seen)):
+        moved = [left[row][0] for row in best.was.values()]
+        if new and (Departure.UNTOUCHED in lifted or sightings.most_at_once(moved) > len(seen)):
             doubted, changes.complete = doubted | new, False
             say("a die is missing, and no hand was seen to take it")
         if flying:
@@ -166,7 +169,6 @@ class DiceTracker:
             else:
                 # A die that is half hidden or blurred is misread, but a six is also like a four.
                 same = alike and not (here.sure and place.sure and (gone or evidence.tumbled(here)))
-                same |= evidence.never_replaced(known, here)
             if same and gone and evidence.tumbled(here):
                 returned += [here] * (here.face == place.face)
             elif same:

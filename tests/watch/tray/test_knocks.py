@@ -102,3 +102,27 @@ def test_a_die_that_is_knocked_just_as_the_throwing_hand_leaves_it_was_not_taken
     tray.move(0.3, dice={old: (140, 135), new: (200, 70)})
     tray.wait(1)
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]
+
+
+def test_a_new_die_that_lands_on_an_old_one_is_not_taken_for_it():
+    old, over, other = Cube(2, (160, 120)), Cube(6, (60, 110)), Cube(4, (60, 180))
+    tray = FlatTray(old)
+    tray.dice += [over, other]
+    tray.move(0.3, dice={over: (135, 118), other: (200, 190)})
+    old.recognised = False
+    tray.move(0.2, dice={over: (164, 126), other: (230, 190)})
+    tray.wait(1.5)
+    (roll,) = tray.rolls
+    assert not roll.sure
+
+
+def test_a_four_that_stops_where_a_five_lay_is_the_new_die():
+    old, new = Cube(5, (140, 120)), Cube(4, (20, 120))
+    tray = FlatTray(old)
+    tray.dice.append(new)
+    tray.move(0.2, dice={new: (115, 120)})
+    tray.move(0.07, dice={new: (132, 120), old: (165, 125)})
+    tray.move(0.07, dice={new: (140, 120), old: (180, 128)})
+    tray.move(0.07, dice={new: (146, 122), old: (185, 130)})
+    tray.wait(1)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([4], True)]

@@ -206,3 +206,14 @@ def test_a_die_that_is_snatched_as_it_stops_is_not_lost(after):
     table = table_with([2])
     table.roll_and_snatch(5, after)
     assert story(watch(film(table))) in ([([5], "question")], [([5], "sure")])
+
+
+@pytest.mark.parametrize("seed", [3064, 3066])  # In each, the hand is as grey as the tray.
+def test_a_die_that_is_pushed_in_night_mode_is_no_roll(seed):
+    table = table_with([6], seed)
+    table.night_mode()
+    table.advance(2)
+    for _ in range(3):
+        table.wait(0.6)
+        table.shove_die()
+    assert watch(film(table)) == []

@@ -1,0 +1,64 @@
+"""Says what the frames of a throw show of the dice themselves, as the finder sights them."""
+
+from collections.abc import Sequence
+from itertools import pairwise, starmap, takewhile
+
+from rig.picture import Array
+from rig.vision.readings import Die
+from rig.watch.tray.evidence import BODY, SAME_LOOK, SAME_POSE
+from rig.watch.tray.motion import TrayMotion
+from rig.watch.tray.paths import detours
+from rig.watch.tray.view import FACE, KnownDie, View, apart
+
+
+class Sightings:
+    """Dice are placed as in the newest view. Those that were `kept` in place are left out."""
+
+    def __init__(self, motion: TrayMotion, thrown_t: float, kept: Sequence[Die]) -> None:
+        self._motion, self._views, self._kept = motion, list(motion.views), kept
+        self._throw = [view for view in self._views if view.t > thrown_t and view.moved is not None]
+
+    def any_in_flight(self, resting: Sequence[Die]) -> bool:
+        """Return whether a frame of the throw plainly shows a die at none of these places."""
+        dice = (die for view in self._throw for die in self._dice_in(view))
+        return any(die.sure and _clear_of(resting, die, FACE) for die in dice)
+
+    def most_at_once(self, moved: Sequence[Die]) -> int:
+        """Return the most dice that any frame of the throw plainly shows.
+
+        What has not changed is counted only at the places from which dice were then `moved`.
+        """
+
+        def count(view: View) -> int:
+            changed, now = self._motion.changed(view), self._motion.now
+            dice = [
+                die
+                for die in self._dice_in(view)
+                if die.sure and (now.patch(changed, die).any() or not _clear_of(moved, die, FACE))
+            ]
+            # A die that is tumbling or half hidden may be sighted by two of its faces.
+            return sum(_clear_of([*self._kept, *dice[:n]], die, BODY) for n, die in enumerate(dice))
+
+        return max(map(count, self._throw), default=0)
+
+    def detours(self, knocked: Sequence[KnownDie], seen: Sequence[Die]) -> Array:
+        """Return how badly the frames fit each knocked die, by row, having become each seen one."""
+        first = min(map(self._last_lay, knocked), default=len(self._views))
+        steps = reversed(list(pairwise(self._views[first:])))
+        frames = ((self._dice_in(view), later.t - view.t) for view, later in steps)
+        return detours(list(starmap(self._motion.now.locate, knocked)), seen, frames)
+
+    def _last_lay(self, known: KnownDie) -> int:
+        """Return the last view with a die in its place, and not with one like it that came next."""
+        alike = [view.likeness(*known) for view in self._views]
+        exact = max((n for n, match in enumerate(alike) if match > SAME_POSE), default=0)
+        return exact + len(list(takewhile(lambda match: match > SAME_LOOK, alike[exact + 1 :])))
+
+    def _dice_in(self, view: View) -> list[Die]:
+        motion = self._motion
+        dice = (motion.now.locate(die, view) for die in view.sightings(motion.die_width))
+        return [die for die in dice if _clear_of(self._kept, die, FACE)]
+
+
+def _clear_of(others: Sequence[Die], die: Die, widths: float) -> bool:
+    return all(apart(die, other) > widths for other in others)
