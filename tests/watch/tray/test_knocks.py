@@ -105,12 +105,12 @@ def test_a_die_that_is_knocked_just_as_the_throwing_hand_leaves_it_was_not_taken
 
 
 def test_a_new_die_that_lands_on_an_old_one_is_not_taken_for_it():
-    old, over, other = Cube(2, (160, 120)), Cube(6, (60, 110)), Cube(4, (60, 180))
+    old, over, other = Cube(2, (160, 120)), Cube(2, (60, 110)), Cube(4, (60, 180))
     tray = FlatTray(old)
     tray.dice += [over, other]
     tray.move(0.3, dice={over: (135, 118), other: (200, 190)})
     old.recognised = False
-    tray.move(0.2, dice={over: (164, 126), other: (230, 190)})
+    tray.move(0.2, dice={over: (168, 130), other: (230, 190)})
     tray.wait(1.5)
     (roll,) = tray.rolls
     assert not roll.sure
