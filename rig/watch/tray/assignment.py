@@ -29,6 +29,7 @@ MISSHAPEN = 4  # A doubtful die that was taken for quite another shape.
 COLOUR_SLACK = 12  # The `colour_distance` that shading explains, which costs nothing.
 COLOUR_STEP = 4  # Each this much more costs one.
 CLOSE_CALL = 3  # A runner-up within this is over a twentieth as likely as the best.
+CLOSE_KNOCK = 4  # A fiftieth, when no hand was near. Knocks are common, so long odds come up.
 FORBIDDEN = 1e4
 
 
@@ -83,7 +84,8 @@ def assign(
         options.append(_solve(varied, rows, columns))
     options = [option for option in options if option.cost < FORBIDDEN]
     best, *rest = sorted(filter(explains_tumbling, options), key=lambda option: option.cost)
-    close = (option for option in rest if option.cost < best.cost + CLOSE_CALL)
+    margin = CLOSE_KNOCK if all(how is Departure.UNTOUCHED for _, how in known) else CLOSE_CALL
+    close = (option for option in rest if option.cost < best.cost + margin)
     return best, [option for option in close if values(option) != values(best)]
 
 

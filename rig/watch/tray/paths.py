@@ -14,7 +14,7 @@ from rig.picture import Array
 from rig.vision.readings import Die
 from rig.watch.frames import SHORTEST_STEP_S
 
-SPEED = 0.33  # The cost of each die width a second at which a die moves, or changes its course.
+SPEED = 0.5  # The cost of each die width a second at which a die moves, or changes its course.
 FARTHEST = 12  # Die widths of both in one frame. A sighting that needs more is of something else.
 DOUBT = 2  # The die widths that a sighting costs for each unit of log odds against it.
 UNSEEN = 2  # The evidence is halved when the average die is out of sight for 1 / UNSEEN frames.
