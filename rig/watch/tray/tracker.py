@@ -98,7 +98,9 @@ class DiceTracker:
         sightings = Sightings(evidence.motion, evidence.thrown_t, kept)
         # A moth or a faint finger at an old die moves as if it tumbled, but no die is seen to fly.
         by_hand = all(how is Departure.TAKEN for _, how in left)
-        thrown = by_hand or len(seen) > len(left) or sightings.any_in_flight([*places, *seen])
+        turned = sorted(die.face for die in seen) != sorted(die.face for die, _ in left)
+        more_than_pushed = len(seen) > len(left) or (by_hand and turned)
+        thrown = more_than_pushed or sightings.any_in_flight([*places, *seen])
         tumbled = [thrown and evidence.tumbled(die) for die in seen]
         in_throw = [
             rolled or (any(tumbled) and evidence.came_with_throw(die))

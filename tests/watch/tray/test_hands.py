@@ -115,3 +115,16 @@ def test_a_die_thrown_again_to_the_same_place_and_face_is_an_offer(tray):
     tray.wait(0.4)
     tray.throw(Cube(4, (120, 120)))
     assert [(roll.values, roll.unwatched) for roll in tray.rolls] == [([4], True)]
+
+
+def test_a_die_that_a_hand_carries_off_and_leaves_is_no_roll_though_a_moth_is_there(tray):
+    four = tray.dice[0]
+    tray.move(0.3, four.at)
+    tray.move(0.3, (60, 60), {four: (60, 60)})
+    tray.hand = AWAY
+    tray.lens = lambda picture, t: cv2.ellipse(
+        picture, (60, 60 + round(120 * (t - left_t))), (9, 5), 900 * t, 0, 360, (150, 170, 180), -1
+    )
+    left_t = tray.t + 0.1
+    tray.wait(3)
+    assert tray.rolls == []
