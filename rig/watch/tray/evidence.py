@@ -56,7 +56,7 @@ class Evidence:
 
     def __init__(self, motion: TrayMotion, dice: Sequence[Die]) -> None:
         self.now, self._still, self._views = motion.now, motion.still, list(motion.views)
-        self._width, self._motion = motion.die_width, motion
+        self._width, self.motion = motion.die_width, motion
         self._first_t, self._edge = motion.first_t, motion.edge
         self._before = self.now.aligned(self._still)
         self._changed = motion.changed(self.now)
@@ -97,7 +97,7 @@ class Evidence:
     def came_since(self, die: Die, t: float) -> bool:
         """Return whether something is at the die's place that was not there in any pose then."""
         return (
-            self._share(self._motion.changed(self._view_at(t)), die)
+            self._share(self.motion.changed(self._view_at(t)), die)
             < self._share(self._changed, die) / 2
         )
 
@@ -162,10 +162,10 @@ class Evidence:
         covered = [self._share(self._hand_in(n), place) > 0 for n in early]
         if not any(covered) and (since[0] > 1 or self._views[0] is self._still):
             return Departure.UNTOUCHED
-        if not covered[-1]:
-            return Departure.TAKEN
-        hidden_s = self.thrown_t - self._views[since[0]].t
-        return Departure.COVERED if hidden_s > RELEASE_S else Departure.BRUSHED
+        if self.thrown_t - self._views[since[0]].t > RELEASE_S:
+            return Departure.COVERED if covered[-1] else Departure.TAKEN
+        # Dice that appear where the hand has just been are not seen to fly until a frame later.
+        return Departure.BRUSHED if any(covered[-2:]) else Departure.TAKEN
 
     def unread(self, explained: Sequence[Die]) -> list[Die]:
         """Return the things of a die's size that tumbled in, away from the `explained` places.
@@ -230,7 +230,7 @@ class Evidence:
     def _hand_in(self, n: int) -> Array:
         """Return a mask of the hands in a view, with their shadows and a margin."""
         if n not in self._hands:
-            view, motion = self._views[n], self._motion
+            view, motion = self._views[n], self.motion
             hand: Array = np.full_like(self._changed, view.after_outage)
             things: Array = motion.changed(view) | self._hand_before
             if cv2.countNonZero(things) >= self._least_hand:

@@ -4,20 +4,17 @@ import itertools
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+
+import numpy as np
 
 from rig.die_faces import UNREAD, face_words
 from rig.vision.readings import Die
-from rig.watch.tray.assignment import apart, assign
+from rig.watch.tray.assignment import assign
 from rig.watch.tray.evidence import REST_S, SAME_LOOK, Departure, Evidence
-from rig.watch.tray.view import DRIFT, FACE, View
+from rig.watch.tray.sightings import Sightings
+from rig.watch.tray.view import DRIFT, FACE, KnownDie, View, apart
 
 REMEMBERED = 40  # Lifted dice that are kept in case they were only hidden.
-
-
-class KnownDie(NamedTuple):
-    die: Die  # As last seen. The referee keeps the value that it was rolled as.
-    seen_in: View
 
 
 @dataclass
@@ -97,14 +94,24 @@ class DiceTracker:
             changes.complete = not (lost and evidence.saw_free_movement)
             return changes
 
-        tumbled = [evidence.tumbled(die) for die in seen]
+        kept = [now.locate(*known) for known in changes.kept.values()]
+        sightings = Sightings(evidence.motion, evidence.thrown_t, kept)
+        # A moth or a faint finger at an old die moves as if it tumbled, but no die is seen to fly.
+        by_hand = all(how is Departure.TAKEN for _, how in left)
+        turned = sorted(die.face for die in seen) != sorted(die.face for die, _ in left)
+        more_than_pushed = len(seen) > len(left) or (by_hand and turned)
+        thrown = more_than_pushed or sightings.any_in_flight([*places, *seen])
+        tumbled = [thrown and evidence.tumbled(die) for die in seen]
         in_throw = [
             rolled or (any(tumbled) and evidence.came_with_throw(die))
             for die, rolled in zip(seen, tumbled, strict=True)
         ]
         by_colour = all(self.known[n].seen_in.grey == now.grey for n in absent)
-        best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour)
-        by_hand = all(how is Departure.TAKEN for _, how in left)
+        knocks = Departure.UNTOUCHED, Departure.BRUSHED
+        knocked = [row for row, (_, how) in enumerate(left) if how in knocks]
+        detours = np.zeros((len(left), len(seen)))
+        detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
+        best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
         changes.only_handled = by_hand and len(best.was) == len(left) == len(seen)
         say = changes.reasons.append
         for row, (die, how) in enumerate(left):
@@ -120,9 +127,10 @@ class DiceTracker:
             values = " ".join(str(seen[n].value) for n in rival.new)
             say(f"the new dice may be {values}, which costs {rival.cost - best.cost:.1f} more")
         lifted = [how for row, (_, how) in enumerate(left) if row not in best.was.values()]
-        if new and Departure.UNTOUCHED in lifted:
+        moved = [left[row][0] for row in best.was.values()]
+        if new and (Departure.UNTOUCHED in lifted or sightings.most_at_once(moved) > len(seen)):
             doubted, changes.complete = doubted | new, False
-            say("a die has gone, and no hand was seen to take it")
+            say("a die is missing, and no hand was seen to take it")
         if flying:
             doubted |= new
             say("the throw began before the first frame, so this may be only part of it")
