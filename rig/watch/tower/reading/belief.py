@@ -22,7 +22,7 @@ Layers: TypeAlias = tuple[str, ...]
 
 SURE = SURE_SLOTS  # The lead that the best explanation needs: the reader's own calibrated margin.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
-# In log odds. They are estimates from how the games are played, and are not fitted.
+# In log odds. They are estimates from how the games are played and the reader errs, not fitted.
 PUT_BACK = -7.0  # A gap lower down is filled, and not a slot on top.
 NEW_STOREY = -2.5  # A storey is begun. In a real room, clutter behind the top can read as one.
 FROM_THE_TOP = -2.0  # A block is taken from the top storey, which no game calls for.
@@ -160,7 +160,9 @@ class Belief:
         # For a placing that the game is waiting for, it need only lean that way.
         awaited = self.on_top & (seen > 0) & bool(expected and expected.placings)
         placed = np.where(awaited, seen.clip(SURE), seen)
-        shown = np.where(moved[best], np.where(was_filled, -seen * SURE / GAP, placed), np.abs(odds))
+        shown = np.where(
+            moved[best], np.where(was_filled, -seen * SURE / GAP, placed), np.abs(odds)
+        )
         leads = np.where(moved[best], np.minimum(leads, shown), leads)
         strength = np.minimum(shown, leads).clip(FAINT)
         renewed = moved[best] | (leads < SURE)

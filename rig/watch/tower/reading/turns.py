@@ -11,7 +11,7 @@ import numpy as np
 from rig.picture import Array
 from rig.watch.tower.reading.belief import FAINT, MISCOUNTED, SURE, Belief
 
-PLAIN_PULL = 5.0  # In log odds. About one simulated poke in a hundred looks more like a pull.
+PLAIN_PULL = 5.0  # In log odds. Under one simulated poke in a hundred looks more like a pull.
 
 
 def in_turn(belief: Belief, whole: int) -> Belief:
