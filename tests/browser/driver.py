@@ -50,6 +50,8 @@ LAYOUT_FAULTS = """() => {
 
 CATCH_UP = """async (version) => {
   const frame = () => new Promise(requestAnimationFrame);
+  // The page's policy lets only its own scripts fetch a module, so they must get there first.
+  while (!performance.getEntriesByType("navigation")[0].domContentLoadedEventStart) await frame();
   const { live } = document.getElementById("app") ? await import("/static/js/live.js") : {};
   const deadline = performance.now() + 30000;
   while (window.posting || (live && !(live.get()?.version >= version))) {
