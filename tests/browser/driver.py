@@ -51,7 +51,8 @@ LAYOUT_FAULTS = """() => {
 CATCH_UP = """async (version) => {
   const frame = () => new Promise(requestAnimationFrame);
   // The page's policy lets only its own scripts fetch a module, so they must get there first.
-  while (!performance.getEntriesByType("navigation")[0].domContentLoadedEventStart) await frame();
+  const loaded = () => performance.getEntriesByType("navigation")[0]?.domContentLoadedEventStart;
+  while (loaded() === 0) await frame(); // A test's fake clock gives no such entry.
   const { live } = document.getElementById("app") ? await import("/static/js/live.js") : {};
   const deadline = performance.now() + 30000;
   while (window.posting || (live && !(live.get()?.version >= version))) {
