@@ -93,10 +93,10 @@ class Backdrops:
         return patch
 
 
-def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Picture:
+def photographed(rng: Generator, picture: Array, softest: float = 1.2) -> Picture:
     """Apply random camera effects. `softest` is the most blur, in pixels."""
     warmth, tint = rng.normal(0.03, 0.2), rng.normal(0, 0.06)
-    dim = rng.random() < 0.2
+    dim, grey = rng.random(2) < (0.3, 0.05)
     exposure = log_uniform(rng, 0.08, 0.6) if dim else log_uniform(rng, 0.6, 1.8)
     effects = Effects(
         exposure=exposure,
@@ -104,9 +104,9 @@ def photographed(rng: Generator, picture: Array, softest: float = 0.85) -> Pictu
         gamma=log_uniform(rng, 0.7, 1.1 if dim else 1.4),
         contrast=rng.uniform(-0.2, 0.2 if dim else 0.7),
         haze=rng.uniform(0, 0.3) if rng.random() < 0.18 else 0,
-        saturation=rng.uniform(0, 1.7) if rng.random() < 0.3 else 1,
+        saturation=0 if grey else rng.uniform(0, 1.7) if rng.random() < 0.3 else 1,
         uneven=rng.uniform(0.1, 0.5) if rng.random() < 0.35 else 0,
-        blur=rng.uniform(0.3, softest) if rng.random() < 0.22 else 0,
+        blur=rng.uniform(0.3, softest) if rng.random() < 0.33 else 0,
         motion=rng.uniform(1.5, 3) if rng.random() < 0.04 else 0,
         noise=log_uniform(rng, 0.8, 4.5) if rng.random() < (0.85 if dim else 0.3) else 0,
         grain=log_uniform(rng, 1, 3),

@@ -141,7 +141,7 @@ def _disturb(
     rng: Generator, places: dict[tuple[int, int], tuple[Array, Array]], layers: list[str]
 ) -> None:
     """Shift some blocks in place: those tried and left sticking out, or with room to lie askew."""
-    tried, askew = rng.choice([0, 0, 0.02, 0.04, 0.1]), rng.choice([0, 0.5, 1, 2])
+    tried, askew = rng.choice([0, 0, 0.03, 0.07, 0.15]), rng.choice([0, 0.5, 1, 2])
     for (storey, slot), (centre, turn) in places.items():
         along = rng.normal(0, 14) if rng.random() < tried else 0
         free = askew * (layers[storey].count("1") == 1 or layers[storey] == "101")

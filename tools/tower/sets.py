@@ -27,12 +27,13 @@ class BlockSet:
     colours: int
     variation: float
     heartwood: float  # the share of blocks that are much darker than the rest
+    darkest: float  # the least brightness of those, as a share of the others'
     bevel: float
     seam: float
 
     def block(self, rng: Generator, at: Vector, turn: Array, colour: int | None = None) -> Solid:
         shade, warmth = rng.normal(1, self.variation), rng.normal(0, self.variation / 2)
-        shade *= rng.uniform(0.62, 0.88) if rng.random() < self.heartwood else 1
+        shade *= rng.uniform(self.darkest, 0.88) if rng.random() < self.heartwood else 1
         skins = self.skins if colour is None else self.skins[colour % self.colours :: self.colours]
         return Solid(
             np.asarray(at, float),
@@ -60,7 +61,8 @@ def random_set(rng: Generator) -> BlockSet:
         _skins(rng, colours, painted),
         count,
         variation=log_uniform(rng, 0.012, 0.12),
-        heartwood=rng.uniform(0.03, 0.25) if rng.random() < 0.3 else 0,
+        heartwood=rng.uniform(0.03, 0.45) if rng.random() < 0.45 else 0,
+        darkest=0.15 if rng.random() < 0.65 else 0.62,
         bevel=log_uniform(rng, 0.2, 1.7),
         seam=rng.uniform(0, 0.4) if rng.random() < 0.5 else rng.uniform(0.3, 0.95),
     )

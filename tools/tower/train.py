@@ -26,11 +26,11 @@ def reader_losses(model: torch.nn.Module, batch: list[Tensor]) -> dict[str, Tens
     wrong = functional.binary_cross_entropy_with_logits(rows, targets, reduction="none") * weights
     off = functional.smooth_l1_loss(rows, targets, reduction="none", beta=0.3) * weights
     return {
-        "inside": 3 * wrong[..., Row.INSIDE].mean(),
+        "inside": 5 * wrong[..., Row.INSIDE].mean(),
         "phase": 2 * off[..., Row.PHASE : Row.HEADING].mean(),
         "heading": 2 * off[..., Row.HEADING : Row.AXIS].mean(),
         "place": off[..., Row.AXIS : Row.LEFT_SLOTS].mean(),
-        "slots": 30 * wrong[..., Row.LEFT_SLOTS :].mean(),
+        "slots": 50 * wrong[..., Row.LEFT_SLOTS :].mean(),
         "faces": 0.1 * ((faces - true_faces).abs().mean(2) * face_weights).mean(),
         "parts": functional.cross_entropy(seen, parts.long(), PART_WEIGHTS),
     }
