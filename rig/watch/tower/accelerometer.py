@@ -39,6 +39,11 @@ class Vibration(IntEnum):
     SHOCK = 3
     CLATTER = 4
 
+    @property
+    def quiet(self) -> bool:
+        """Whether the plate works, and felt no impact."""
+        return self in (Vibration.NOTHING, Vibration.TREMOR)
+
 
 @dataclass(frozen=True)
 class Jolt:

@@ -11,6 +11,7 @@ from rig.watch.tower.accelerometer import Vibration
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.falls import FALL_S, FEWEST_LOST, FallScore, Signs, gather_signs
 
+UNCOVERED_S = 0.25  # In poor light an arm is not found in every frame.
 LANDING_S = 0.7  # A question waits this long for the debris that would make the fall sure.
 
 
@@ -29,6 +30,7 @@ class FallFinder:
         self._sensors, self._changes = sensors, changes
         self._peak = -math.inf  # The highest score so far.
         self._toppled_t = -math.inf  # When most of the tower was last seen to leave its place.
+        self._hidden_t = -math.inf  # When the missing storeys last seemed to be behind an arm.
 
     def suspects(self, t: float) -> bool:
         """Whether to call the reader, because its word could make the score high enough."""
@@ -51,7 +53,8 @@ class FallFinder:
         self._sensors.explain(t, f"fall score {scored:.1f}, acting at {score.act:.1f}: {signs}")
         self._peak = max(self._peak, scored)
         # An arm that matches the table is not found as cover, so the reader has a say too.
-        witnessed = signs.clatter or not (signs.hidden or reading.hands or self.interrupted)
+        covered = reading.hands or t - self._hidden_t < UNCOVERED_S
+        witnessed = signs.clatter or not (covered or self.interrupted)
         if witnessed and scored >= score.act:
             return True
         # An arm hides a tower where it stands. One that left its place first is not behind it.
@@ -64,7 +67,7 @@ class FallFinder:
         """Whether to ask about a fall, now that all is still and this is what stands."""
         changes = self._changes
         lost = changes.storeys_lost(counted)
-        quiet = self._sensors.felt_since(changes.start) in (Vibration.NOTHING, Vibration.TREMOR)
+        quiet = self._sensors.felt_since(changes.start).quiet
         unwatched = (self.interrupted or changes.reference.lost) and lost > STUMP and not quiet
         if doubted := unwatched or (lost >= FEWEST_LOST and self._peak >= self._sensors.score.ask):
             why = f"{lost} storeys are gone, and the fall score was {self._peak:.1f}"
@@ -79,4 +82,6 @@ class FallFinder:
         return LANDING_S <= t - self._toppled_t < FALL_S
 
     def _signs(self, left: int, t: float) -> Signs:
-        return gather_signs(self._changes, left, self._sensors.felt_since(t - FALL_S), t)
+        signs = gather_signs(self._changes, left, self._sensors.felt_since(t - FALL_S), t)
+        self._hidden_t = t if signs.hidden else self._hidden_t
+        return signs

@@ -47,7 +47,7 @@ def gather_signs(changes: Changes, left: int, felt: Vibration, t: float) -> Sign
         debris=math.sqrt(min(debris, 1)) * (1 - cover),
         cover=cover,
         clatter=felt == Vibration.CLATTER,
-        quiet=felt in (Vibration.NOTHING, Vibration.TREMOR),
+        quiet=felt.quiet,
     )
 
 
