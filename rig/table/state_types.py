@@ -156,8 +156,8 @@ class RefereeView(TypedDict):
     countdown: NotRequired[int | None]
     done: NotRequired[Command | None]
     mismatch: NotRequired[Mismatch | None]
-    # A block that seems to be out. It may only be pushed in, so it counts once one is placed.
-    likely_pull: NotRequired[BlockMove | None]
+    # Blocks that seem to be out. They may only be pushed in, so they count when the move ends.
+    likely_pulls: NotRequired[Sequence[BlockMove]]
 
 
 class TowerReading(TypedDict):

@@ -99,6 +99,8 @@ class TowerSeen:
     # slot elsewhere is unclear, and it is empty when the event only mends the count.
     moved: tuple[Move, ...] | None = None
     likely: tuple[tuple[str, ...], ...] = ()  # When not sure: the layers to offer, likeliest first.
+    # The plate has worked since the last TowerSeen and felt no impact, so no block has fallen.
+    quiet: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,11 @@ class ExpectedTower:
     placings: bool = True
     known: bool = False  # The rules fix `blocks` just now. Otherwise it may lag behind the table.
     whole: int | None = None  # The blocks between turns, if each one that is pulled goes on top.
+    counted_later: bool = False  # The rules will fix `blocks` once the due pulls are made.
+
+    @property
+    def building(self) -> bool:
+        return self.known and self.placings and not self.pulls
 
 
 @dataclass(frozen=True)

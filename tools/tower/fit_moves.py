@@ -15,16 +15,17 @@ import numpy as np
 
 from rig.picture import Array
 from rig.watch.events import ExpectedTower, TowerSeen
-from rig.watch.tower.reading.belief import CERTAIN, FURTHER, Belief, usual_after
+from rig.watch.tower.reading.belief import CERTAIN, FURTHER
 from rig.watch.tower.reading.count import Count
 from rig.watch.tower.reading.move_score import (
     ACTS,
     FITTED,
     SIGNS,
+    act_signs,
     far_slots,
     fitted_weights,
-    move_signs,
 )
+from rig.watch.tower.reading.towers import slots_of
 from tools.tower.still_games import Still, games
 
 FIRST_SEED = 2100
@@ -50,12 +51,12 @@ def choices(game: list[Still]) -> Iterator[Choice]:
         if reading.odds is None or reading.ends is None or not reading.clear:
             before = None
             continue
-        now, seen = Belief.told(truth).odds > 0, reading.odds.clip(-CERTAIN, CERTAIN)
+        now, seen = slots_of(truth), reading.odds.clip(-CERTAIN, CERTAIN)
         if before is None or changed is None:
             before = now, seen
             continue
-        filled, usual = before
-        signs = move_signs(filled, usual, seen, changed, far_slots(reading.ends))
+        filled, last_seen = before
+        signs = act_signs(last_seen, seen, changed, far_slots(reading.ends), len(truth))
         top, on_top = filled.any(1).sum() - 1, np.zeros_like(filled)
         on_top[top : top + 2] = True
         done = np.zeros((len(ACTS), *filled.shape), bool)
@@ -63,7 +64,7 @@ def choices(game: list[Still]) -> Iterator[Choice]:
         if poked:
             done[2][poked] = True
         possible = np.array([filled, on_top & ~filled, filled])
-        rows = np.einsum("ab,ijs->aijbs", np.eye(len(ACTS)), signs)[possible]
+        rows = np.einsum("ab,aijs->aijbs", np.eye(len(ACTS)), signs)[possible]
         made = int(np.append(not done[possible].any(), done[possible]).argmax())
         rows = np.pad(rows.reshape(len(rows), -1), ((1, 0), (0, 0)))
         yield Choice(rows, made, POKE_WEIGHT if act == "poke" else 1)
@@ -71,7 +72,7 @@ def choices(game: list[Still]) -> Iterator[Choice]:
             # Nothing further was done, though the slots around a move swing with it.
             others = np.append(True, ~np.broadcast_to(done.any(0), done.shape)[possible])
             yield Choice(rows[others], 0, 1, np.append(0, [FURTHER] * (others.sum() - 1)))
-        before = now, usual_after(usual, seen, now != filled)
+        before = now, seen
 
 
 def fit(examples: list[Choice]) -> Array:

@@ -17,8 +17,8 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower import read_tower
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.changes.reference import Reference
-from rig.watch.tower.reading.belief import Layers
 from rig.watch.tower.reading.search_region import SearchRegion
+from rig.watch.tower.reading.towers import Layers
 from tools.tower.rooms import KINDS, Room
 from tools.tower.tracing import traced
 

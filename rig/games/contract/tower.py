@@ -54,6 +54,7 @@ class Expected(Value, frozen=True):
     placings: bool
     known: bool = False  # The rules fix `blocks` just now, as for a build or after a whole turn.
     whole: int | None = None  # The blocks between turns, if each one that is pulled goes on top.
+    counted_later: bool = False  # The rules will fix `blocks` once the due pulls are made.
 
 
 TowerStage: TypeAlias = Literal["standing", "moving", "down", "rebuilding"]

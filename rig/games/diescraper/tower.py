@@ -34,9 +34,12 @@ class DieScraperTower(TowerRules[State]):
             return Expected(blocks, pulls=False, placings=True, known=bool(state.rebuild))
         if state.phase in ("rolling", "moving"):
             vertical = state.scene.kind == "vertical"
-            return Expected(blocks, pulls=not vertical, placings=vertical)
+            return Expected(
+                blocks, pulls=not vertical, placings=vertical, counted_later=not vertical
+            )
         in_finale = state.phase in ("showdown", "shifting")
-        return Expected(blocks, pulls=in_finale, placings=in_finale)
+        known = state.phase in ("between", "showdown") and not state.actions
+        return Expected(blocks, pulls=in_finale, placings=in_finale, known=known)
 
     def seen(self, state: State, shape: Shape) -> Sighting:
         if state.rebuild:

@@ -145,7 +145,7 @@ class JengaPlayers(Group):
         if self._sometimes(0.5):
             self.sim.pull()
             self.wait(FEELING_SECONDS)
-            if not self._settle(lambda: self.view["in_hand"] or self.referee["likely_pull"]):
+            if not self._settle(lambda: self.view["in_hand"] or self.referee["likely_pulls"]):
                 self.miss("a pull")
                 self.play("take-block")
             self._seemed_out = not self.view["in_hand"]

@@ -39,7 +39,7 @@ FACTS: dict[str, Callable[..., object]] = {
     "the turn": lambda r: _name(r, r.view["active"]),
     "the moves": lambda r: r.view["moves"],
     "the height": lambda r: r.view["height"]["text"],
-    "the block": lambda r: "out" if r.view["in_hand"] or r.referee.get("likely_pull") else "in",
+    "the block": lambda r: "out" if r.view["in_hand"] or r.referee.get("likely_pulls") else "in",
     "the advice": lambda r: r.view["advice"] or "none",
     "the fall": lambda r: _last_fall(r)["culprit"],
     "the winner": lambda r: _name(r, _last_fall(r)["winner"]),

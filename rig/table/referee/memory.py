@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from rig.games.contract import Colour, Layers, Shape, Value
+from rig.games.contract import BlockMove, Colour, Layers, Shape, Value
 from rig.table.journal.history import History
 from rig.table.json_input import parse
 from rig.table.learning.lessons import Lesson
@@ -87,6 +87,7 @@ class Count(Value, frozen=True):
     layers: Layers | None = None
     unclear: tuple[tuple[int, int], ...] = ()  # The storeys and slots of it that were in doubt.
     doubt: Doubt | None = None  # A later reading that could not be counted.
+    sized: bool = False  # Its blocks and storeys were sure, whichever of those slots are the gaps.
 
 
 class EraStart(Value, frozen=True):
@@ -109,6 +110,8 @@ class Standing(Value, frozen=True, tag=True):
 class Down(Value, frozen=True, tag=True):
     """The tower has fallen or been taken apart, so whatever stands next is a new build."""
 
+    likely_pulls: tuple[BlockMove, ...] = ()  # They were not yet written down when it fell.
+
 
 class Unexplained(Value, frozen=True, tag=True):
     """The tower changed in a way that no play explains. Nothing counts until that is settled."""
@@ -117,6 +120,7 @@ class Unexplained(Value, frozen=True, tag=True):
     count: Count  # From before the change.
     was_down: bool = False
     rebuilt: Layers | None = None  # Its last layers that could have begun a new round.
+    by_hand: bool = False  # It was taken down a few storeys at a time, and nothing fell.
 
 
 class Memory(msgspec.Struct):

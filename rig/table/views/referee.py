@@ -56,5 +56,5 @@ def referee_view(step: Step) -> RefereeView:
         view["countdown"] = seconds_left(step)
         view["done"] = for_the_gm.done_command(step, rules)
         view["mismatch"] = for_the_gm.mismatch(step, rules)
-        view["likely_pull"] = for_the_gm.likely_pull(step, rules)
+        view["likely_pulls"] = for_the_gm.likely_pulls(step, rules)
     return view

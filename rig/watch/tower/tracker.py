@@ -13,8 +13,8 @@ from rig.watch.events import ExpectedTower, TableEvent
 from rig.watch.explain import Explain
 from rig.watch.frames import SHORTEST_STEP_S, FrameCheck
 from rig.watch.tower.fall_finder import FallSensors
-from rig.watch.tower.reading.belief import Layers
 from rig.watch.tower.reading.counter import Counter, ReadTower
+from rig.watch.tower.reading.towers import Layers
 from rig.watch.tower.states import Dark, FirstSight, Frame, State, Watching
 
 GLANCE_S = 0.09  # Between looks at a still tower. No hand arrives and leaves in less.

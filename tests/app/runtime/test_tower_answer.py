@@ -42,6 +42,8 @@ def test_the_watcher_is_told_how_many_blocks_the_game_expects_and_what_is_due(mo
         rig.request("POST", "/api/games", {"game": "diescraper", "setup": {"characters": CAST}})
         while rig.state()["referee"]["tower"]["stage"] != "standing":
             rig.step()
-        assert after() == ExpectedTower(21, pulls=False, placings=False)
+        assert after() == ExpectedTower(21, pulls=False, placings=False, known=True)
         fight = {"type": "start-scene", "kind": "horizontal"}, {"type": "spend", "value": 2}
-        assert after(*fight, {"type": "choose", "value": 2}) == ExpectedTower(21, True, False)
+        assert after(*fight, {"type": "choose", "value": 2}) == ExpectedTower(
+            21, True, False, counted_later=True
+        )

@@ -184,10 +184,10 @@ def expected(driver):
 
 
 def test_diescraper_tells_the_watcher_what_it_expects(driver):
-    assert expected(driver) == ExpectedTower(21, pulls=False, placings=False)
+    assert expected(driver) == ExpectedTower(21, pulls=False, placings=False, known=True)
     driver.scene("horizontal", 2, choose=2)
     driver.see(20, 10)
-    assert expected(driver) == ExpectedTower(20, pulls=True, placings=False)
+    assert expected(driver) == ExpectedTower(20, pulls=True, placings=False, counted_later=True)
     driver.tap("stands", storeys=10)
     driver.scene("vertical")
     assert expected(driver) == ExpectedTower(19, pulls=False, placings=True)
@@ -217,12 +217,12 @@ def test_a_pull_that_may_be_a_poke_waits_for_the_placing_and_is_no_question(driv
     driver.read(with_slot(FULL, 4, 2, False), others=[FULL])
     driver.wait(20)
     assert (driver.questions, driver.texts()) == ([], lines)
-    assert driver.referee["likely_pull"] == {"storey": 4, "slot": 2, "placed": False}
+    assert driver.referee["likely_pulls"] == [{"storey": 4, "slot": 2, "placed": False}]
     driver.read(with_slot(with_slot(FULL, 7, 1, False), 18, 0, True))
     taken = [text for text in driver.texts() if "from storey" in text]
     assert (len(taken), driver.view["moves"], driver.questions) == (1, 1, [])
     assert "from storey 8" in taken[0]
-    assert driver.referee["likely_pull"] is None
+    assert driver.referee["likely_pulls"] == []
 
 
 def test_a_doubtful_placing_is_asked_about(driver, start):
@@ -238,3 +238,41 @@ def test_of_two_pulls_seen_at_once_neither_is_said_to_be_one_players(driver, sta
     driver.tap("place-block")
     change(driver, (0, 0), (14, 0), (18, 0))
     assert (driver.texts()[-1], driver.view["moves"]) == ("Ben takes a block", 1)
+
+
+def test_a_jenga_tower_that_is_taken_down_quietly_and_stacked_again_begins_a_round(driver, start):
+    start("jenga")
+    two_moves(driver)
+    for height in (15, 9, 4, 10, 17, 18):
+        driver.read(FULL[:height], quiet=True)
+        assert driver.questions == []
+    assert [moves for moves, _ in rounds(driver)] == [2, 0]
+
+
+def test_a_quiet_restack_that_the_camera_is_not_sure_of_is_asked_about_once(driver, start):
+    start("jenga")
+    two_moves(driver)
+    driver.read(FULL[:15], quiet=True)
+    driver.read(FULL, others=[with_slot(FULL, 4, 2, False)], quiet=True)
+    driver.answer("No")
+    driver.wait(1)
+    assert [question["kind"] for question in driver.referee["questions"]] == []
+
+
+def test_a_quiet_restack_among_a_scenes_rolls_is_no_question_and_no_move(driver):
+    tower = FULL[:5] + ("010",) * 4 + ("101",)
+    driver.read(tower)
+    driver.scene("vertical", 2)
+    for layers in (tower[:6], tower[:9], tower):
+        driver.read(layers, quiet=True)
+        assert driver.questions == []
+    driver.tap("choose", value=2)
+    assert driver.view["work"]["moved"] == 0
+    driver.read((*tower, "010"), moved_from=tower)
+    assert driver.view["work"]["moved"] == 1
+
+
+def test_a_tower_that_is_gone_all_at_once_is_asked_about_however_quiet_the_plate(driver, start):
+    start("jenga")
+    driver.table.observe(TowerSeen(driver.now, standing=False, quiet=True))
+    assert len(driver.questions) == 1

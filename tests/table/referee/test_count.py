@@ -88,7 +88,7 @@ def test_a_second_look_settles_it_before_the_gm_is_asked(driver):
     assert (driver.view["work"]["moved"], driver.questions) == (1, [])
 
 
-@pytest.mark.parametrize("seconds", [0.5, 3], ids=["before the question", "after it"])
+@pytest.mark.parametrize("seconds", [0.5, 3], ids=["at once", "after a pause"])
 def test_a_doubtful_move_counts_when_it_clears_up_after_the_next(driver, seconds):
     three_out = with_storey(TWO_OUT, 2, "110")
     driver.read(TOWER)
@@ -97,7 +97,7 @@ def test_a_doubtful_move_counts_when_it_clears_up_after_the_next(driver, seconds
     driver.wait(seconds)
     driver.read(TWO_OUT, moved_from=ONE_OUT, others=[with_storey(TWO_OUT, 3, "111")])
     driver.wait(2)
-    assert len(driver.questions) == 1
+    assert (driver.view["work"]["moved"], len(driver.referee["likely_pulls"])) == (0, 2)
     driver.read(three_out, moved_from=TWO_OUT, others=[misread(three_out)])
     driver.wait(5)
     assert (driver.outcome, driver.tower, driver.questions) == ("success", "18/10", [])

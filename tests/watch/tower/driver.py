@@ -9,7 +9,7 @@ from rig.sim.table import SimTable
 from rig.vision.readings import TowerReading
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import Collapse, Hands, TowerSeen
-from rig.watch.tower.reading.belief import Belief
+from rig.watch.tower.reading.towers import slots_of
 from rig.watch.tower.watcher import TowerWatcher
 
 STOREY_MM, STUMP = 14.8, 3
@@ -92,7 +92,7 @@ class WatchedTable:
         reading = TowerReading(True, storeys, len(stacked), layers, clear, clear, outline)
         if not layers:
             return replace(reading, hands=bool(state.hand))
-        odds, ends = Belief.told(layers).odds * 0.8, self._ends(stacked)
+        odds, ends = np.where(slots_of(layers), 8.0, -8.0), self._ends(stacked)
         return replace(reading, odds=odds, ends=ends, clear=clear, hands=bool(state.hand))
 
     def _ends(self, stacked):

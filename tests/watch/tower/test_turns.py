@@ -1,10 +1,12 @@
 """In Jenga and Dread, a placing shows that a block was pulled, and so tells a pull from a poke."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from rig.watch.events import ExpectedTower, TowerSeen
-from rig.watch.tower.reading.belief import Belief
+from rig.watch.tower.reading.towers import slots_of
 from tests.watch.tower.driver import WatchedTable, only
 from tests.watch.tower.test_known_count import place
 
@@ -28,9 +30,9 @@ class Jenga(WatchedTable):
         return only(TowerSeen, self.play_out(then=4))
 
     def pull_that_reads(self, odds):
-        before = Belief.told(self.table.truth.layers).odds
+        before = slots_of(self.table.truth.layers)
         self.table.pull()
-        (slot,) = np.argwhere(before != Belief.told(self.table.tower_at_rest.layers).odds)
+        (slot,) = np.argwhere(before != slots_of(self.table.tower_at_rest.layers))
         self.misread[tuple(slot)] = odds
         return only(TowerSeen, self.play_out())
 
@@ -87,3 +89,36 @@ def test_a_poke_does_not_turn_into_a_pull_while_the_game_wants_blocks_added():
     table.poke_that_reads(-4)
     seen = only(TowerSeen, place(table) + table.wait(6))[-1]
     assert table.table.truth.layers in (seen.likely or [seen.layers])
+
+
+def test_the_end_of_a_scene_of_pulls_tells_its_pulls_from_a_poke():
+    table = Jenga(1, turns=False)
+    table.watcher.expect(ExpectedTower(54, placings=False, counted_later=True), 0)
+    assert not any(seen.sure for seen in table.poke_that_reads(-2.5))
+    table.pull_that_reads(-10)
+    table.watcher.expect(ExpectedTower(53, pulls=False, placings=False, known=True), 0)
+    table.wait(0.5)
+    assert table.is_known
+
+
+def test_a_storey_that_is_only_the_wall_behind_is_not_placed():
+    table = Jenga(3)
+    table.pull_that_reads(-10)
+    table.misread[19, 1] = 3
+    place(table)
+    assert table.is_known
+
+
+def test_play_goes_on_when_the_reader_loses_the_lowest_storey():
+    def without_the_base(picture, box):
+        reading = table.true_reading(picture, box)
+        odds, ends = (np.concatenate([one[1:], one[-1:]]) for one in (reading.odds, reading.ends))
+        return replace(reading, storeys=reading.storeys - 1, odds=odds, ends=ends)
+
+    table = Jenga(3)
+    table.read = without_the_base
+    for _ in range(2):
+        table.table.move_block()
+        table.play_out()
+    seen = only(TowerSeen, table.events)[-1]
+    assert seen.layers[1:] == table.table.truth.layers[1:]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rig.games.contract import BlockMove, Layers
+from rig.games.contract import BlockMove, Layers, shape_of
 from rig.games.layers import difference
 from rig.table.referee.memory import Count, Doubt
 from rig.table.referee.step import Step
@@ -25,7 +25,10 @@ class Change(NamedTuple):
 def count_of(reading: TowerSeen) -> Count:
     layers = reading.layers or ()
     unclear = {(m.storey, m.slot) for other in reading.likely for m in difference(layers, other)}
-    return Count(reading.layers, tuple(sorted(unclear)))
+    # Towers that are alike in size and on top differ only in where their gaps are.
+    kinds = {(shape_of(other), other[-1]) for other in reading.likely}
+    sized = bool(unclear and reading.storeys) and len(kinds) == 1
+    return Count(reading.layers, tuple(sorted(unclear)), sized=sized)
 
 
 def known_layers(count: Count) -> Layers | None:
@@ -41,8 +44,19 @@ def repeats(count: Count, reading: TowerSeen) -> bool:
 
 
 def moves_since(count: Count, layers: Layers) -> tuple[BlockMove, ...]:
+    """A change at an unclear slot only mends the count, unless it alters a size that was sure."""
     changes = difference(count.layers or (), layers)
-    return tuple(move for move in changes if (move.storey, move.slot) not in count.unclear)
+    mends = [move for move in changes if (move.storey, move.slot) in count.unclear]
+    emptied = [move for move in mends if not move.placed]
+    pulls = emptied[len(mends) - len(emptied) :] if count.sized else []
+    return tuple(move for move in changes if move not in mends or move in pulls)
+
+
+def doubtful_pulls(count: Count) -> tuple[BlockMove, ...]:
+    """Return the blocks that a doubt's likeliest tower has lost since the last count."""
+    if not (count.layers and count.doubt and count.doubt.likely):
+        return ()
+    return tuple(move for move in moves_since(count, count.doubt.likely[0]) if not move.placed)
 
 
 def without_question(count: Count) -> Count:
@@ -57,11 +71,11 @@ def recount(step: Step, reading: TowerSeen) -> Change | None:
     unbroken = known_layers(count) is not None and reading.moved is not None
     # A doubtful move that the GM has not passed over is still to be counted.
     asking = count.doubt and (count.doubt.question or count.doubt.asks_at is not None)
-    whole = bool(count.layers and (unbroken or reading.sure or asking))
-    trusted = bool(unbroken or reading.sure or moves)
+    whole = bool(count.layers and (unbroken or reading.sure or new.sized or asking))
+    trusted = bool(unbroken or reading.sure or new.sized or moves)
     if new.layers and whole and not unbroken:
         moves = moves_since(count, new.layers)
-        trusted &= not any((move.storey, move.slot) in new.unclear for move in moves)
+        trusted &= new.sized or not any((move.storey, move.slot) in new.unclear for move in moves)
     if new.layers and trusted:
         step.memory.count = new
         return Change(moves, new.layers, whole)
@@ -74,5 +88,5 @@ def recount(step: Step, reading: TowerSeen) -> Change | None:
 
 def ask_when_due(step: Step) -> None:
     count, doubt = step.memory.count, step.memory.count.doubt
-    if doubt and doubt.asks_at is not None and step.now >= doubt.asks_at:
+    if doubt and doubt.asks_at is not None and step.now >= doubt.asks_at and not step.camera.hands:
         step.memory.count = replace(count, doubt=Doubt(doubt.likely, doubt.picture, step.new_id()))

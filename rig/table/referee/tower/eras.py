@@ -3,11 +3,13 @@
 The two towers may differ already as an era begins. Only what has moved since is a move.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from rig.games.contract import Shape, TowerRules, shape_of
+from rig.games.contract import BlockMove, Layers, Shape, TowerRules, shape_of
+from rig.games.layers import undone
 from rig.table.journal.history import History
 from rig.table.referee.memory import EraStart, Standing
 from rig.table.referee.step import Step
@@ -22,6 +24,10 @@ def plus(one: Shape, other: Shape, times: int = 1) -> Shape:
 
 def less(one: Shape, other: Shape) -> Shape:
     return plus(one, other, -1)
+
+
+def gained(moves: Sequence[BlockMove], layers: Layers) -> Shape:
+    return less(shape_of(layers), shape_of(undone(layers, moves)))
 
 
 def played_shape(history: History, rules: TowerRules[Any], tower: object) -> Shape | None:

@@ -33,13 +33,14 @@ def questions(step: Step, rules: TowerRules[Any]) -> list[Question]:
     return found
 
 
-def likely_pull(step: Step, rules: TowerRules[Any]) -> BlockMove | None:
-    """Return the block that seems to be out, while it is neither written down nor asked about."""
-    doubt, last = step.memory.count.doubt, step.memory.count.layers
-    if not (doubt and doubt.likely and last and step.moment.acting and _is_followed(step, rules)):
-        return None
-    waits = rules.expects(step.state).pulls and _awaits_placing(step, rules, doubt.likely)
-    return next(iter(difference(last, doubt.likely[0])), None) if waits else None
+def likely_pulls(step: Step, rules: TowerRules[Any]) -> tuple[BlockMove, ...]:
+    """Return the blocks that seem to be out, and are neither written down nor asked about."""
+    memory, doubt = step.memory, step.memory.count.doubt
+    if isinstance(memory.tower, Down) and rules.stage(step.state) == "down":
+        return memory.tower.likely_pulls
+    shown = step.moment.acting and _is_followed(step, rules) and rules.expects(step.state).pulls
+    waits = doubt and shown and _can_wait(step, rules, doubt.likely)
+    return count.doubtful_pulls(memory.count) if waits else ()
 
 
 def done_command(step: Step, rules: TowerRules[Any]) -> Command | None:
@@ -130,18 +131,21 @@ def _matters(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bo
         ends = any(rules.rebuilt(step.state, layers) for layers in likely)
         return ends and isinstance(step.memory.tower, Down)
     changed = step.memory.count.layers not in (None, likely[0]) or len(likely) > 1
-    return changed and _is_followed(step, rules) and not _awaits_placing(step, rules, likely)
+    return changed and _is_followed(step, rules) and not _can_wait(step, rules, likely)
 
 
 def _is_followed(step: Step, rules: TowerRules[Any]) -> bool:
     return tower.is_in_play(step, rules) and isinstance(step.memory.tower, Standing)
 
 
-def _awaits_placing(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bool:
-    """Whether the only doubt is of a pull, which a block put on top will settle."""
-    last = step.memory.count.layers or ()
-    placed = any(move.placed for layers in likely for move in difference(last, layers))
-    return bool(rules.expects(step.state).whole) and not placed
+def _can_wait(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bool:
+    """Whether the only doubt is of pulls, which a placing or the end of the move will settle."""
+    last, expected = step.memory.count, rules.expects(step.state)
+    if any(move.placed for layers in likely for move in count.moves_since(last, layers)):
+        return False
+    # A move that is finished only if a faint gap is a pull would otherwise wait for ever.
+    stuck = not step.memory.wait and any(tower.finished_by(step, rules, one) for one in likely)
+    return bool(expected.whole) or (expected.counted_later and not (stuck and step.camera.steady))
 
 
 def _doubt_answers(step: Step, rules: TowerRules[Any], doubt: Doubt) -> Iterator[Choice]:

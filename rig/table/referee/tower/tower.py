@@ -19,6 +19,7 @@ from rig.watch.events import Bump, Collapse, Hands, TowerSeen
 
 FALL_STOREYS = 2  # No move makes a tower this much lower.
 MOST_MISSING = 2  # With more blocks missing, a tower is still being stacked.
+CHANGED = "The tower is not as the camera left it"
 
 
 def observe(step: Step, rules: TowerRules[Any], event: object, was_steady: bool) -> None:
@@ -30,7 +31,7 @@ def observe(step: Step, rules: TowerRules[Any], event: object, was_steady: bool)
         case Collapse():
             memory.wait = None
             if event.sure:
-                memory.tower, memory.count = Down(), Count()
+                memory.tower, memory.count = Down(count.doubtful_pulls(memory.count)), Count()
             if acting:
                 falls.collapsed(step, rules, event)
         case Hands(present=True) if acting and was_steady and not falls.is_asking(step):
@@ -83,12 +84,15 @@ def play(
     layers: Layers,
 ) -> None:
     """Take these blocks as moved in play."""
-    gained = eras.less(shape_of(layers), shape_of(undone(layers, moves)))
+    gained = eras.gained(moves, layers)
     overruled = tower.overruled and not moves
     if moves and _sighting(step, rules).after_standing:
         step.memory.wait = None
     step.memory.tower = replace(tower, moved=eras.plus(tower.moved, gained), overruled=overruled)
-    for command in rules.moved(step.state, moves, layers) if moves else ():
+    # If the camera cannot tell which gap is the new one, the game is told only of the placing.
+    unclear = step.memory.count.unclear if step.memory.count.sized else ()
+    named = [move for move in moves if move.placed or (move.storey, move.slot) not in unclear]
+    for command in rules.moved(step.state, named, layers) if named else ():
         step.submit_if_allowed(command, _by_camera(step))
         if falls.is_asking(step):
             step.memory.fall_question = None  # A tower that is being played on has not fallen.
@@ -117,8 +121,10 @@ def _taken_down(step: Step, rules: TowerRules[Any], reading: TowerSeen, acting: 
         case Standing() as was if (
             acting and doubtful and memory.count.layers and is_in_play(step, rules)
         ):
-            memory.tower = Unexplained(was, Count(memory.count.layers, memory.count.unclear), True)
-            falls.ask(step, rules, "The tower is not as the camera left it", reading)
+            last, by_hand = replace(memory.count, doubt=None), reading.standing and reading.quiet
+            memory.tower = Unexplained(was, last, was_down=True, by_hand=by_hand)
+            if not by_hand:
+                falls.ask(step, rules, CHANGED, reading)
         case Unexplained() as unexplained:
             memory.tower = replace(unexplained, was_down=True)
         case _:
@@ -188,19 +194,28 @@ def _act_on_sight(step: Step, rules: TowerRules[Any]) -> None:
 def _look_again(step: Step, rules: TowerRules[Any], tower: Unexplained, reading: TowerSeen) -> None:
     """Go back to `Standing` if play explains the tower after all, or the GM has gone on."""
     memory, state, asking = step.memory, step.state, falls.is_asking(step)
-    if reading.storeys and reading.layers and step.allows(rules.rebuilt(state, reading.layers)):
-        memory.tower = replace(tower, rebuilt=reading.layers)
+    built = rules.rebuilt(state, reading.layers) if reading.storeys and reading.layers else None
+    if built and step.allows(built):
+        if tower.by_hand and reading.sure:
+            step.submit(built, _by_camera(step))
+            memory.tower = Standing()
+            return
+        memory.tower = replace(tower, rebuilt=reading.layers, by_hand=False)
+        if tower.by_hand:
+            falls.ask(step, rules, CHANGED, reading)
+            return
     if (layers := count.known_layers(memory.count)) is None:
         return
     moves = count.moves_since(tower.count, layers)
     # A tower that may have been built again counts only if the game can name each of its moves.
     named = rules.moved(state, moves, layers) or not (asking or tower.was_down)
     fewest = min(rules.expects(state).blocks, shape_of(tower.count.layers or ()).blocks)
+    exact = tower.by_hand and reading.sure
     if not moves or (named and rules.explains(state, moves, layers)):
         play(step, rules, tower.was, moves, layers)
         if asking and not tower.was_down:
             memory.fall_question = None
-    elif not asking and shape_of(layers).blocks >= fewest - MOST_MISSING:
+    elif not asking and shape_of(layers).blocks >= fewest - (0 if exact else MOST_MISSING):
         memory.tower = Standing()
 
 
@@ -209,10 +224,31 @@ def _sighting(step: Step, rules: TowerRules[Any]) -> Sighting:
     tower, camera = step.memory.tower, step.camera
     # After a restart, the timer runs on while the camera takes its first reading.
     unchanged = camera.watched and not camera.hands and (camera.reading or not camera.readings)
-    trusted = unchanged and step.moment.acting and count.known_layers(step.memory.count)
     overruled = isinstance(tower, Standing) and tower.overruled
-    shape = eras.played_shape(step.history, rules, tower) if trusted and not overruled else None
-    return rules.seen(step.state, shape) if shape else Sighting()
+    trusted = unchanged and step.moment.acting and step.memory.count.layers and not overruled
+    shape = eras.played_shape(step.history, rules, tower) if trusted else None
+    if (doubt := step.memory.count.doubt) is None:
+        return rules.seen(step.state, shape) if shape else Sighting()
+    # No pull that may be a poke is written down. The wait begins once there seem to be enough.
+    best = shape_of(doubt.likely[0]).blocks if doubt.likely else 0
+    for layers in doubt.likely if shape else ():
+        if shape_of(layers).blocks >= best and (finish := finished_by(step, rules, layers)):
+            return finish
+    return Sighting()
+
+
+def finished_by(step: Step, rules: TowerRules[Any], layers: Layers) -> Sighting | None:
+    """Return what follows if a doubt's tower is real, and has all the pulls that are due."""
+    played = eras.played_shape(step.history, rules, step.memory.tower)
+    if not (played and rules.expects(step.state).counted_later):
+        return None
+    moves = count.moves_since(step.memory.count, layers)
+    sighting = rules.seen(step.state, eras.plus(played, eras.gained(moves, layers)))
+    return (
+        Sighting(None, finish, sighting.stand_seconds)
+        if (finish := sighting.after_standing)
+        else None
+    )
 
 
 def _run_timer(step: Step, rules: TowerRules[Any]) -> None:

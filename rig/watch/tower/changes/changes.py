@@ -84,9 +84,11 @@ class Changes:
 
     @property
     def reading(self) -> TowerReading:
-        """The reference's reading, with its outline where the camera now has it."""
-        outline = self._reading.outline
-        return replace(self._reading, outline=outline and shifted(outline, self.reference.shift))
+        """The reference's reading, with its places where the camera now has them."""
+        reading, shift = self._reading, self.reference.shift
+        outline = reading.outline and shifted(reading.outline, shift)
+        ends = None if reading.ends is None else reading.ends + shift
+        return replace(reading, outline=outline, ends=ends)
 
     @property
     def top_missing(self) -> bool:

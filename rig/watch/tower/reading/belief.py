@@ -1,237 +1,195 @@
-"""Keeps the evidence for each slot over a game, and explains each new view by what was moved.
+"""Keeps the towers that could be standing, and scores each by all that has been seen of the game.
 
-A slot's evidence is the log odds that it is filled. Slots in the air above the tower have odds too,
-so the height needs no account of its own.
+A block that is pushed in can look just like a gap, and a dark one like none. So the runners-up are
+kept, and one of them takes over when a later move or the game's count rules out the best.
 """
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from rig.picture import Array
 from rig.vision.tower.reader import SURE_SLOTS
 from rig.vision.tower.stability import weakest_joint
-from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import ExpectedTower, Move
-from rig.watch.tower.reading.move_score import move_scores, move_signs
+from rig.watch.tower.reading.move_score import act_scores, act_signs
+from rig.watch.tower.reading.play import act_priors, spare_after_turn
+from rig.watch.tower.reading.towers import (
+    Layers,
+    blocks_in,
+    height,
+    layers_of,
+    odds_of_standing,
+    slots_of,
+)
 
-Layers: TypeAlias = tuple[str, ...]
-
-SURE = SURE_SLOTS  # The lead that the best explanation needs: the reader's own calibrated margin.
+SURE = SURE_SLOTS  # The lead that the best tower needs: the reader's own calibrated margin.
+PLAIN_PULL = 5.0  # Under one simulated poke in a hundred looks more like a pull than this.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
 # In log odds. They are estimates from how the games are played and the reader errs, not fitted.
-PUT_BACK = -7.0  # A gap lower down is filled, and not a slot on top.
-NEW_STOREY = -2.5  # A storey is begun. In a real room, clutter behind the top can read as one.
-FROM_THE_TOP = -2.0  # A block is taken from the top storey, which no game calls for.
 FURTHER = -4.0  # Hands that have moved one block have moved another. Its neighbours swing with it.
-NOT_DUE = -3.0  # A pull is made when the game calls for a placing, or the other way round.
 NO_HANDS = -2.5  # A block moves, though no hand was seen at the tower.
-EARLIER = -4.0  # Of two blocks that seem to have gone in one turn, the first was pulled.
-MISCOUNTED = 2 * SURE  # Against a tower that has other blocks than the game says.
-SECOND_THOUGHTS = 3.0  # Taken off the lead by which a move was judged, when the count disagrees.
-GAP = 2.5  # A pull's slot reads as empty at least this surely. Many a poke reads a little less so.
-LASTING = 3.0  # A doubtful move is settled once its slot keeps reading as surely as this.
-FLOATING = -20.0  # A storey rests on nothing.
-FAINT = 0.01  # The least odds that still say which way a slot leans.
-MOST_WEIGHED = 6  # Every combination of this many doubtful moves is scored.
+MISCOUNTED = 7.0  # Against a tower that has come to have other blocks than the game says.
+FAINT = 0.01  # The least lead that still says which tower is best.
+CLEARING = 0.5  # Views of one slot err alike, so its evidence is the mean of the first and newest.
+
+MOST_WEIGHED = 6  # Every combination of this many doubtful slots is scored.
+CHOICES = np.array(list(product((0, 1), repeat=MOST_WEIGHED)))
+KEPT = 80  # Towers.
+MOST_OFFERED = 4
 
 
-def usual_after(usual: Array, seen: Array, moved: Array) -> Array:
-    """Return what the reader usually says of each slot. It follows the light as that changes."""
-    return np.asarray(np.where(moved, seen, (usual + seen) / 2))
+class View(NamedTuple):
+    """What the camera has of a still tower."""
+
+    odds: Array  # That each slot is filled.
+    clear: bool
+    changed: Array  # How much each slot's pixels differ from the view before, from 0 up.
+    far: Array
+    handled: bool  # Whether hands have been at the tower since then.
 
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    odds: Array  # Storeys x 3, bottom first.
-    weight: Array  # How much has been seen of each slot since it last changed.
-    usual: Array  # What the reader has said of each slot since then.
-    # For each slot, the narrowest lead by which it was judged to have moved, or not to have, since
-    # the number of blocks was last known.
-    closest: Array
-    moves: tuple[Move, ...] | None = None  # What led here, or None if that is not known.
-    disputed: Array | bool = False  # The slots on which the game's count casts doubt.
-    pulls: Array | float = -np.inf  # The log odds that each slot was pulled in this turn.
+    towers: Array  # The best first.
+    scores: Array  # Their log odds against the best.
+    spare: Array  # How many more blocks each had than the game, when that last knew them.
+    last_seen: Array  # The odds that the reader last gave each slot.
+    moves: tuple[Move, ...] | None = None  # What led to the best, or None if that is not known.
+    # Whether the game's count will soon tell a pull from a poke, so only a plain one is sure.
+    patient: bool = False
 
     @staticmethod
-    def of(seen: Array, views: int = 1) -> "Belief":
-        """Return the belief that the mean of some views gives, with no history."""
-        return Belief(seen, views * (np.abs(seen) + 1), seen, np.full(seen.shape, np.inf))
+    def of(seen: Array) -> "Belief":
+        """Return the belief that the reader's odds give, with no history."""
+        order = np.argsort(np.abs(seen), axis=None)
+        flips = np.zeros((len(CHOICES) + KEPT, seen.size), bool)
+        flips[: len(CHOICES), order[:MOST_WEIGHED]] = CHOICES
+        flips[len(CHOICES) + np.arange(KEPT), order[:KEPT]] = True
+        towers = (seen > 0) ^ flips.reshape(-1, *seen.shape)
+        scores = odds_of_standing(towers) - flips @ np.abs(seen).ravel()
+        return Belief(towers, scores, np.zeros(len(towers), int), seen)._ranked()
 
     @staticmethod
-    def told(layers: Layers, usual: Array | None = None) -> "Belief":
-        """Return a person's word. With `usual`, a slot may go on reading as wrongly as it did."""
-        marks = np.array([list(layer) for layer in (*layers, *["000"] * MOST_STOREYS)])
-        belief = Belief.of(np.where(marks[:MOST_STOREYS] == "1", CERTAIN, -CERTAIN))
-        return belief if usual is None else replace(belief, usual=usual)
+    def told(layers: Layers, before: "Belief | None") -> "Belief":
+        """Return a person's word. A slot may go on reading as wrongly as it did `before`."""
+        towers, scores = slots_of(layers)[None], np.zeros(1)
+        if before is None:
+            return Belief(towers, scores, np.zeros(1, int), np.where(towers[0], CERTAIN, -CERTAIN))
+        nearest = blocks_in(before.towers != towers).argmin(keepdims=True)
+        return Belief(towers, scores, before.spare[nearest], before.last_seen)
 
     @cached_property
     def layers(self) -> Layers:
-        return _layers(self.odds > 0)
+        return layers_of(self.towers[0])
 
-    @property
-    def margins(self) -> Array:
-        return np.where(self.disputed, 0, np.abs(self.odds))
+    @cached_property
+    def rivals(self) -> Array:
+        """The numbers of the other towers that are too likely to be passed over."""
+        return np.flatnonzero(self._are_close(self.towers, self.scores, self.spare))[1:]
 
     @property
     def sure(self) -> bool:
-        return bool(self.margins.min() >= SURE) and _stands(self.layers)
+        return not len(self.rivals) and _stands(self.layers)
 
     @property
     def storeys_sure(self) -> bool:
-        return bool(np.abs(self.odds.max(1)).min() >= SURE)
+        return bool((height(self.towers[self.rivals]) == len(self.layers)).all())
 
     @property
     def likely(self) -> tuple[Layers, ...]:
-        """The best layers, then those that differ from them in the two most doubtful slots."""
-        towers = [self.layers]
-        slots = [n for n in np.argsort(self.margins, None)[:2] if self.margins.flat[n] < SURE]
-        swapped = [slots] if len(set(self.odds.flat[slots] > 0)) > 1 else []
-        for flipped in (*slots, *swapped):
-            filled = self.odds > 0
-            filled.flat[flipped] ^= True
-            if _stands(_layers(filled)):
-                towers.append(_layers(filled))
-        return tuple(towers)
+        """The best layers and their rivals, with the best of each size before the others."""
+        towers = self.towers[[0, *self.rivals]]
+        sizes = list(zip(blocks_in(towers), height(towers), strict=True))
+        order = sorted(range(len(towers)), key=lambda n: sizes[n] in sizes[:n])
+        best, *others = (layers_of(towers[n]) for n in order)
+        return (best, *filter(_stands, others))[:MOST_OFFERED]
 
-    def given(self, blocks: int) -> "Belief":
-        """Return the belief once it is known how many blocks there should be.
+    def settled(self) -> "Belief":
+        """Return the belief to go on from. What is sure is not put in doubt again by mere noise."""
+        scores = np.append(0, self.scores[1:].clip(max=-2 * SURE))
+        return replace(self, scores=scores) if self.sure else self
 
-        The likeliest tower is then the slots with the best odds. The count settles those that are
-        doubtful, and at most casts doubt on one that is not, since players miscount too.
+    def given(self, blocks: int, against: float = MISCOUNTED) -> "Belief":
+        """Return the belief once the game knows how many blocks there should be."""
+        spare = blocks_in(self.towers) - blocks
+        scores = self.scores - against * (np.abs(spare) > np.abs(self.spare))
+        return replace(self, scores=scores, spare=spare)._ranked()
+
+    def as_built(self, blocks: int) -> "Belief":
+        """The same for a new tower, which players may well have built with other blocks.
+
+        The count settles slots that are doubtful, and at most casts doubt on one that is not.
         """
-        filled = self.odds > 0
-        judged = np.maximum(self.closest - SECOND_THOUGHTS, FAINT * self.closest)
-        strength = np.minimum(np.abs(self.odds), judged)
-        odds = np.where(filled, strength, -strength)
-        ranked = np.sort(odds, axis=None)[::-1]
-        if not 0 < blocks < len(ranked):
-            return self
-        last_in, first_out = ranked[blocks - 1 : blocks + 1]
-        chosen = odds >= last_in
-        overruled = chosen != filled
-        if (cost := strength[overruled].sum()) >= SURE:
-            return replace(self, disputed=overruled & (cost < MISCOUNTED))
-        leads = np.where(chosen, odds - first_out, last_in - odds)
-        leads = np.minimum(leads, np.where(overruled, MISCOUNTED - cost, strength + MISCOUNTED))
-        # Nothing is kept of a slot that is still in doubt, or each telling would add to its odds.
-        settled = (leads >= SURE) & (overruled | (np.abs(self.odds) < SURE))
-        counted = np.where(settled, np.where(chosen, leads, -leads), self.odds)
-        if not _stands(_layers(counted > 0)):
-            return self
-        closest = np.where(leads >= SURE, np.inf, self.closest)
-        return replace(self, odds=counted, closest=closest, disputed=overruled & ~settled)
+        behind = -self.scores[blocks_in(self.towers) == blocks].max(initial=-np.inf)
+        against = MISCOUNTED if behind < SURE else behind - FAINT if behind < 2 * SURE else 0
+        return self.given(blocks, against)
 
-    def after(
-        self,
-        view: "Belief",
-        changed: Array,
-        far: Array,
-        expected: ExpectedTower | None,
-        handled: bool,
-    ) -> "Belief":
-        """Return the belief after a view, given how much each slot's pixels have `changed`.
-
-        An explanation is a set of moves: none, a pull, a placing, both, and so on.
-        """
-        seen, weight, was_filled = view.odds, self.weight + view.weight, self.odds > 0
-        signs = move_signs(was_filled, self.usual, seen, changed, far)
-        prior = 0 if handled else NO_HANDS
-        alone, gains = (self._gains(signs, prior + more, expected) for more in (0, FURTHER))
-        odds = self._unmoved_odds(view, pulls_due=expected is None or expected.pulls)
-        doubtful = np.argsort(-gains.clip(max=0) + gains.clip(0) / 2, axis=None)[:MOST_WEIGHED]
-        choices = np.array(list(product((False, True), repeat=MOST_WEIGHED)))
-        moved = np.tile((gains > 0).ravel(), (len(choices), 1))
-        moved[:, doubtful] = choices
-        moved = moved.reshape(-1, *gains.shape)
-
-        filled = np.where(moved, ~was_filled, odds > 0)
-        occupied = filled.max(2)
-        scores = (gains * moved).sum((1, 2))
-        scores += ((alone - gains) * moved).max((1, 2))  # One of the moves is the first.
-        scores += FLOATING * (occupied[:, 1:] > occupied[:, :-1]).sum(1)
+    def after(self, view: View, expected: ExpectedTower | None) -> "Belief":
+        """Return the belief after a view, by trying each likely set of moves on each tower."""
+        weighed, scores = self._explanations(view, expected)
+        pulls = self.towers.reshape(len(scores), -1)[:, weighed] @ CHOICES.T
+        placed, spare = CHOICES.sum(1) - pulls, self.spare[:, None] + np.zeros_like(pulls)
+        if expected and expected.whole:
+            blocks, was = blocks_in(self.towers)[:, None] + placed - pulls, spare
+            spare = spare_after_turn(expected.whole, was, blocks, pulls, placed)
+            scores -= MISCOUNTED * (np.abs(spare) > np.abs(was))
+        tried = np.unravel_index(np.argsort(-scores, axis=None)[: 4 * KEPT], scores.shape)
+        before = self.towers[tried[0]]
+        moved = np.zeros_like(before)
+        moved.reshape(len(moved), -1)[:, weighed] = CHOICES[tried[1]]
+        towers = before ^ moved
+        scores = scores[tried] + odds_of_standing(towers) - odds_of_standing(before)
         best = int(scores.argmax())
-        # Each slot's lead: by how much the best beats every explanation that disagrees about it.
-        leads = scores[best] - np.where(moved != moved[best], scores[:, None, None], -np.inf).max(0)
-        # A move is sure only if the reading alone would be, whatever the pixels did.
-        # For a placing that the game is waiting for, it need only lean that way.
-        awaited = self.on_top & (seen > 0) & bool(expected and expected.placings)
-        placed = np.where(awaited, seen.clip(SURE), seen)
-        shown = np.where(
-            moved[best], np.where(was_filled, -seen * SURE / GAP, placed), np.abs(odds)
+        seen = np.where(view.clear | moved[best], view.odds, self.last_seen)
+        patient = bool(expected and (expected.whole or expected.counted_later))
+        belief = Belief(towers, scores, spare[tried], seen, None, patient)._ranked()
+
+        otherwise = blocks_in(moved != moved[best]) * blocks_in(towers != towers[best]) > 0
+        if (otherwise & belief._are_close(towers, scores - scores[best], spare[tried])).any():
+            return belief
+        slots = np.argwhere(moved[best]).tolist()
+        moves = (Move(storey, slot, bool(towers[best, storey, slot])) for storey, slot in slots)
+        return replace(belief, moves=tuple(moves))
+
+    def _explanations(self, view: View, expected: ExpectedTower | None) -> tuple[Array, Array]:
+        """Return the slots that may have moved, and a score for each tower and choice of them."""
+        towers = self.towers
+        acts, stirs = (
+            act_scores(act_signs(before, view.odds, view.changed, view.far, len(self.layers)))
+            for before in (self.last_seen, view.odds)
         )
-        leads = np.where(moved[best], np.minimum(leads, shown), leads)
-        strength = np.minimum(shown, leads).clip(FAINT)
-        renewed = moved[best] | (leads < SURE)
-        # A gap that was only suspected, and is now seen to be filled, has merely cleared up.
-        cleared = self._in_doubt & ~was_filled & ~self.on_top
-        moves = tuple(
-            Move(storey, slot, placed=bool(filled[best, storey, slot]))
-            for storey, slot in np.argwhere(moved[best] & ~cleared).tolist()
-        )
-        return Belief(
-            np.where(renewed, np.where(filled[best], strength, -strength), odds),
-            np.where(moved[best], view.weight, np.where(renewed, weight.clip(0, CERTAIN), weight)),
-            usual_after(self.usual, seen, moved[best]),
-            np.minimum(self.closest, leads),
-            moves if leads.min() >= SURE else None,
-            pulls=self._pulls_after(seen, alone),
-        )
+        priors = act_priors(towers, self.spare, expected) + (0 if view.handled else NO_HANDS)
+        pull, placing, poke = acts[:, None] + priors + FURTHER
+        # Pixels also change at a block that is poked, and in a gap with something behind it.
+        stir = np.where(towers, poke, poke - acts[-1] + stirs[-1])
+        stayed = np.logaddexp(0, stir)
+        gains = (np.where(towers, pull, placing) - stayed).reshape(len(towers), -1)
+        weighed = np.argsort(-(gains + self.scores[:, None]).max(0))[:MOST_WEIGHED]
+        cleared = CLEARING * view.clear * towers * (view.odds - self.last_seen)
+        unmoved = self.scores + (stayed + cleared).sum((1, 2))
+        # One of the acts is the first, and so not a further one.
+        first_stir = (np.logaddexp(0, stir - FURTHER) - stayed).max((1, 2))
+        first = np.where(CHOICES.any(1), -FURTHER, first_stir[:, None])
+        return weighed, unmoved[:, None] + first + gains[:, weighed] @ CHOICES.T
 
-    @property
-    def _in_doubt(self) -> Array:
-        """The slots that may or may not have moved."""
-        return (np.abs(self.odds) < SURE) & (self.closest < SURE)
+    def _are_close(self, towers: Array, scores: Array, spare: Array) -> Array:
+        """Return which of some towers the best does not lead by enough."""
+        below_top = np.s_[: len(self.layers) - 1]
+        poked = blocks_in(towers[:, below_top]) > blocks_in(self.towers[0, below_top])
+        awaited = self.patient & poked & (spare == self.spare[0])
+        return np.asarray(scores > -np.where(awaited, PLAIN_PULL, SURE))
 
-    @property
-    def on_top(self) -> Array:
-        return np.arange(MOST_STOREYS)[:, None] >= len(self.layers) - 1
-
-    def _pulls_after(self, seen: Array, gains: Array) -> Array:
-        """A slot that reads as filled is no suspect, though it may yet be the likeliest."""
-        now = np.where(self.odds > 0, np.minimum(gains, -seen), -np.inf)
-        earlier = np.asarray(self.pulls) > -SURE
-        overtaken = earlier & ((now > -SURE) & ~earlier).any()
-        before = np.where(overtaken, np.maximum(self.pulls + EARLIER, FAINT - SURE), self.pulls)
-        pulls = np.maximum(before, now)
-        return np.where(seen >= SURE, np.minimum(pulls, -SURE), pulls)
-
-    def _unmoved_odds(self, view: "Belief", pulls_due: bool) -> Array:
-        """Return each slot's odds after a view, supposing that it has not changed.
-
-        Views of one slot err alike, so they are averaged and not added. Clear ones count most. A
-        slot that is sure stays so unless it clearly reads worse than it always has.
-        """
-        side = np.sign(self.odds)
-        mean = (self.odds * self.weight + view.odds * view.weight) / (self.weight + view.weight)
-        as_ever = side * view.odds > np.minimum(side * self.usual, 0) - 2 * SURE
-        keeps = (np.abs(self.odds) >= SURE) & as_ever
-        # A block that is pushed in reads like a faint gap for as long as it is looked at.
-        poked = (view.odds < 0) & ~self.on_top & (not pulls_due)
-        lasting = np.where(poked, 0, view.odds * SURE / LASTING)
-        mean = np.where(self._in_doubt, (self.odds + lasting) / 2, mean)
-        return np.asarray(np.where(keeps, side * np.maximum(side * mean, SURE), mean))
-
-    def _gains(self, signs: Array, prior: float, expected: ExpectedTower | None) -> Array:
-        """Return the log odds that each slot has changed, taken by itself."""
-        filled = self.odds > 0
-        scores = move_scores(filled, signs, prior)
-        scores += PUT_BACK * ~(filled | self.on_top) + FROM_THE_TOP * (filled & self.on_top)
-        scores[len(self.layers) :] += NEW_STOREY
-        if expected:
-            # The game may be ahead, because the GM has tapped in moves that the camera missed.
-            ahead = expected.blocks - int(filled.sum())
-            due = np.where(filled, expected.pulls or ahead < 0, expected.placings or ahead > 0)
-            scores += NOT_DUE * ~due
-        return scores
-
-
-def _layers(filled: Array) -> Layers:
-    storeys = int(np.flatnonzero(filled.any(1)).max(initial=-1)) + 1
-    return tuple("".join(str(int(mark)) for mark in storey) for storey in filled[:storeys])
+    def _ranked(self) -> "Belief":
+        """Return the best of the towers, in order, and each by its best explanation."""
+        order = np.argsort(-self.scores, kind="stable")
+        firsts = {self.towers[n].tobytes(): n for n in order[::-1]}
+        kept = order[np.isin(order, list(firsts.values()))][:KEPT]
+        scores = self.scores[kept] - self.scores[kept[0]]
+        return replace(self, towers=self.towers[kept], scores=scores, spare=self.spare[kept])
 
 
 def _stands(layers: Layers) -> bool:

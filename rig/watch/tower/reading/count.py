@@ -10,10 +10,10 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower.stability import assess
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import ExpectedTower, Stability, TowerSeen
-from rig.watch.tower.reading.belief import CERTAIN, MOST_WEIGHED, SURE, Belief, Layers
+from rig.watch.tower.reading.belief import CERTAIN, MOST_WEIGHED, SURE, Belief, View
 from rig.watch.tower.reading.move_score import far_slots
 from rig.watch.tower.reading.search_region import FRAMINGS
-from rig.watch.tower.reading.turns import in_turn
+from rig.watch.tower.reading.towers import Layers, height
 
 POOR_VIEW = 0.5  # What a reading's odds are worth when it does not vouch for its view.
 NEW_PIXELS = 0.08  # The change at a slot's end that nearly every simulated move exceeds.
@@ -24,6 +24,7 @@ class Count:
     told: TowerSeen | None = None  # The last event. None at first sight and after a fall.
     before: Belief | None = None
     trusted_before: bool = False  # Whether a clear view stands behind `before`.
+    ever_clear: bool = False  # Whether any view of this tower has been clear.
     readings: tuple[TowerReading, ...] = ()  # Of the tower as it is now.
     changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3)))  # From 0 up.
     handled: bool = False  # Whether hands have been seen at the tower since `told`.
@@ -50,26 +51,29 @@ class Count:
     def expecting(self, expected: ExpectedTower | None) -> "Count":
         known = bool(expected and expected.known)
         fits = known or (self.before is None and self.expected_fits)
-        return replace(self, expected=expected, expected_fits=fits, needs_mending=known)
+        # A game of whole turns need only tell it once, and the GM may tap a turn in ahead of play.
+        turns, told = (bool(one and one.whole) for one in (expected, self.expected))
+        mends = (self.needs_mending or not told) if turns else known
+        return replace(self, expected=expected, expected_fits=fits, needs_mending=mends)
 
     def confirmed(self, layers: Layers) -> "Count":
         """Take a person's word for the tower that was last told."""
         told = TowerSeen(0, True, len(layers), layers=layers, sure=True, likely_storeys=len(layers))
-        belief = Belief.told(layers, self.before.usual if self.before else None)
-        return Count(told, belief, True, expected=self.expected, expected_fits=False)
+        belief = Belief.told(layers, self.before)
+        return Count(told, belief, True, True, expected=self.expected, expected_fits=False)
 
     def mend(self, t: float) -> tuple["Count", TowerSeen | None]:
         """Apply the number of blocks to the tower as it was last counted, with no new reading."""
         count, told = replace(self, needs_mending=False), self.told
         if not (self.before and told and told.layers and self.expected):
             return count, None
-        belief = replace(self.before.given(self.expected.blocks), moves=())
-        if self.expected.whole:
-            belief = in_turn(belief, self.expected.whole)  # The GM may have tapped ahead of play.
+        is_new = self.expected.building or self.expected.whole
+        counted = self.before.as_built if is_new else self.before.given
+        belief = replace(counted(self.expected.blocks), moves=())
         seen = _described(replace(told, t=t), belief, self.trusted_before)
         news = seen if _gist(seen) != _gist(told) else None
         return replace(
-            count, told=seen, before=belief, doubted=None if news else self.doubted
+            count, told=seen, before=belief.settled(), doubted=None if news else self.doubted
         ), news
 
     def tell(self, t: float) -> tuple["Count", TowerSeen | None]:
@@ -78,17 +82,27 @@ class Count:
             return self.cleared(), None
         seen = self._event(t)
         news = seen.moved or self.told is None or _gist(seen) != _gist(self.told)
-        fits = self._blocks_known(self._by_sight) is not None
+        fits = self.expected_fits and not (self.before and self.handled)
         in_doubt = self.before and self.belief and self._trusted and not self.settled
-        count = Count(seen, self.belief, self._trusted, expected=self.expected, expected_fits=fits)
-        count = replace(count, doubted=self._whole) if in_doubt else count
+        count = Count(
+            seen,
+            self.belief and self.belief.settled(),
+            self._trusted,
+            self.ever_clear or self.reading.clear,
+            doubted=self._whole if in_doubt else None,
+            expected=self.expected,
+            expected_fits=fits,
+        )
         return count, seen if news else None
 
     def __str__(self) -> str:
         if (belief := self.belief) is None:
             return f"the reader finds {self.reading.storeys or 'no'} storeys, and no slots"
-        doubts = np.argwhere(belief.margins < SURE).tolist()
-        unclear = [f"{s}/{slot} at {belief.odds[s, slot]:+.1f}" for s, slot in doubts]
+        unclear = [
+            " with ".join(f"{s}/{slot}" for s, slot in np.argwhere(tower != belief.towers[0]))
+            + f" by {-belief.scores[n]:.1f}"
+            for n, tower in zip(belief.rivals, belief.towers[belief.rivals], strict=True)
+        ]
         moves = [f"{m.storey}/{m.slot} {'in' if m.placed else 'out'}" for m in belief.moves or ()]
         return (
             f"storeys with new pixels: {np.flatnonzero(self._new.any(1)).tolist()};"
@@ -104,23 +118,6 @@ class Count:
         )
 
     @cached_property
-    def belief(self) -> Belief | None:
-        """None if no tower stands, or it is seen too nearly square on to show its slots."""
-        belief = self._by_sight
-        blocks = self._blocks_known(belief)
-        return belief.given(blocks) if belief and blocks and self._trusted else belief
-
-    def _blocks_known(self, belief: Belief | None) -> int | None:
-        """Return the game's number of blocks, unless a move may have been made since it held."""
-        if (expected := self.expected) is None:
-            return None
-        is_new = belief is None or self.before is None
-        untouched = self.expected_fits and belief is not None and belief.moves == ()
-        being_built = expected.known and not expected.pulls
-        holds = (is_new and (expected.known or self.expected_fits)) or untouched or being_built
-        return expected.blocks if holds else None
-
-    @cached_property
     def _whole(self) -> "Count":
         """This count, joined to the one before if that is in doubt and no hand has come since."""
         if self.doubted is None or self.handled or self.reading.odds is None:
@@ -130,27 +127,30 @@ class Count:
         return replace(self.doubted, readings=readings, changed=changed)
 
     @cached_property
-    def _by_sight(self) -> Belief | None:
+    def belief(self) -> Belief | None:
+        """None if no tower stands, or it is seen too nearly square on to show its slots."""
         if self.doubted:
-            return self._whole._by_sight
-        best = self.reading
+            return self._whole.belief
+        best, before, expected = self.reading, self.before, self.expected
         if best.odds is None or best.ends is None:
             return None
         views = [r.odds for r in self.readings if r.odds is not None and r.clear == best.clear]
         seen = np.clip(views, -CERTAIN, CERTAIN).mean(0) * (1 if best.clear else POOR_VIEW)
-        fresh = Belief.of(seen, len(views))
-        if self.before is None:
-            return fresh
-        # With storeys gone or many slots changed it is another tower, and its history is no use.
-        shorter = len(fresh.layers) < len(self.before.layers) - 1
-        flipped = (seen * self.before.odds < 0) & self._new
-        if best.storeys_sure and ((shorter and flipped.any()) or flipped.sum() > MOST_WEIGHED):
-            return fresh
-        expected, far = self.expected, far_slots(best.ends)
-        belief = self.before.after(fresh, self.changed, far, expected, self.handled)
-        if expected and expected.whole:
-            return in_turn(belief, expected.whole)
-        return replace(belief, pulls=-np.inf)
+        if before and not self._starts_afresh(before, seen):
+            view = View(seen, best.clear, self.changed, far_slots(best.ends), self.handled)
+            return before.after(view, expected)
+        known = expected and (expected.known or self.expected_fits) and self._trusted
+        return Belief.of(seen).as_built(expected.blocks) if expected and known else Belief.of(seen)
+
+    def _starts_afresh(self, before: Belief, seen: Array) -> bool:
+        """Whether the history is no use: it was never clear, or it is of another tower."""
+        flipped = (seen > 0) != before.towers[0]
+        many = (flipped & (np.abs(seen - before.last_seen) >= 2 * SURE)).sum() > MOST_WEIGHED
+        if self.reading.clear and (many or not self.ever_clear):
+            return True
+        shorter = height(seen > 0) < len(before.layers) - 1 and (flipped & self._new).any()
+        built_on = self.handled and self.expected and self.expected.building
+        return bool(self.reading.storeys_sure and (many or shorter or built_on))
 
     @property
     def _new(self) -> Array:
@@ -201,7 +201,8 @@ def _described(seen: TowerSeen, belief: Belief, trusted: bool) -> TowerSeen:
 def _gist(seen: TowerSeen) -> tuple[object, ...]:
     if not seen.standing:
         return ()
-    return seen.storeys, seen.likely_storeys, seen.layers, seen.sure
+    counts = {"".join(layers).count("1") for layers in seen.likely}
+    return seen.storeys, seen.likely_storeys, seen.layers, seen.sure, counts
 
 
 def _stability(layers: Layers) -> Stability | None:

@@ -13,6 +13,7 @@ from rig.watch.explain import Explain
 from rig.watch.imaging.jpeg import small_jpeg
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.changes.reference import Reference
+from rig.watch.tower.reading.base_storey import with_lost_base
 from rig.watch.tower.reading.count import NEW_PIXELS, Count
 from rig.watch.tower.reading.search_region import SearchRegion, mean_of_still
 
@@ -42,6 +43,8 @@ class Counter:
         shift = changes.reference.shift if changes else (0, 0)
         box = self.region.box(self.recent[-1], framing, shift)
         reading = self._read(mean_of_still([*self.recent], self.region.site), box)
+        if changes and self.count.before and not changes.top_missing:
+            reading = with_lost_base(reading, changes.reading)
         changed = changes.slots_changed(reading) if changes else None
         if changes and changed is not None and changes.switched_mode:
             # Any slot may look new in night mode, and the flash of the switch passes for a hand.

@@ -10,7 +10,8 @@ from rig.picture import Array
 
 FITTED = Path(__file__).with_name("moves.json")
 ACTS = ("pull", "placing", "poke")
-SIGNS = ("against", "swing", "change", "standing_out", "middle", "far", "base")
+SIGNS = ("against", "against_near", "swing", "change", "standing_out", "middle", "far", "base")
+TOWARDS = np.array([-1, 1, -1])[:, None, None]  # Which way each act takes a slot's reading.
 # The ranges over which two signs go from 0 to 1, on a log scale.
 CHANGE = 0.01, 0.3  # At a slot's end.
 STANDING_OUT = 1.5, 16  # The same, in multiples of the whole tower's.
@@ -24,19 +25,19 @@ def far_slots(ends: Array) -> Array:
     return np.where(face_left[:, None], [1, 0, 0], [0, 0, 1])
 
 
-def move_signs(filled: Array, usual: Array, seen: Array, changed: Array, far: Array) -> Array:
-    """Return each slot's signs, given its state so far and what the reader usually says of it.
+def act_signs(before: Array, seen: Array, changed: Array, far: Array, storeys: int) -> Array:
+    """Return the signs of each act at each slot, given the reader's odds before and now.
 
-    A dark block always reads like a gap, so what counts is also how far its reading has swung.
+    A dark block always reads like a gap, so a reading counts only as far as it has swung.
     A middle or far block that is pushed in hides behind its neighbour, and looks much like a pull.
     """
-    towards = np.where(filled, -1, 1)
-    against, swing = towards * seen, (towards * (seen - usual)).clip(0)
+    swing = (TOWARDS * (seen - before)).clip(0)
+    against = np.minimum(TOWARDS * seen, swing)
     # Noise, new light and a wobbling camera change every slot's pixels alike.
-    noise = np.median(changed[: max(1, filled.any(1).sum())]) + LEAST_NOISE
+    noise = np.median(changed[: max(1, storeys)]) + LEAST_NOISE
     change, standing_out = _share(changed, CHANGE), _share(changed / noise, STANDING_OUT)
-    middle, base = np.broadcast_to([0, 1, 0], seen.shape), np.ones_like(seen)
-    return np.dstack([against, swing, change, standing_out, middle, far, base])
+    signs = against, against * far[:, ::-1], swing, change, standing_out, [0, 1, 0], far, 1
+    return np.stack(np.broadcast_arrays(*signs), -1)
 
 
 def _share(values: Array, limits: tuple[float, float]) -> Array:
@@ -46,15 +47,11 @@ def _share(values: Array, limits: tuple[float, float]) -> Array:
 
 @cache
 def fitted_weights() -> Array:
-    """Return a row of weights for each act. They give its log odds against nothing being done."""
+    """Return a row of weights for each act."""
     weights = json.loads(FITTED.read_text(encoding="utf-8"))
     return np.array([[weights[act][sign] for sign in SIGNS] for act in ACTS])
 
 
-def move_scores(filled: Array, signs: Array, prior: float) -> Array:
-    """Return for each slot the log odds that a block has left it or joined it.
-
-    `prior` counts for or against every act, so it does not help to tell a pull from a poke.
-    """
-    pull, placing, poke = np.moveaxis(signs @ fitted_weights().T + prior, -1, 0)
-    return np.asarray(np.where(filled, pull - np.logaddexp(0, poke), placing))
+def act_scores(signs: Array) -> Array:
+    """Return the log odds of each act at each slot, against nothing being done there."""
+    return np.asarray(np.einsum("aijs,as->aij", signs, fitted_weights()))

@@ -64,8 +64,8 @@ export const fallMoment = (key, title, line) => ({
 });
 
 /** One block for each move that is due, filled as they are made. */
-export const Tally = ({ made, of }) => html`
-  <p class="show-tally" role="img" aria-label="${made} of ${of} moved">
-    ${range(of).map((nth) => html`<i data-state=${nth < made ? "made" : "owed"} />`)}
+export const Tally = ({ made, of, likely = 0 }) => html`
+  <p class="show-tally" role="img" aria-label="${made} of ${of} moved${likely ? `, and ${likely} likely` : ""}">
+    ${range(of).map((nth) => html`<i data-state=${nth < made ? "made" : nth < made + likely ? "likely" : "owed"} />`)}
   </p>
 `;

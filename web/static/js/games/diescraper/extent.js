@@ -18,9 +18,9 @@ function Numbers({ label, values, chosen, choose }) {
 }
 
 /** How many blocks moved and how tall it stood, starting from what the rig last saw. */
-export function ExtentPicker({ game, type, verb }) {
+export function ExtentPicker({ game, referee, type, verb }) {
   const { work, stock } = game.view;
-  const [moved, setMoved] = useState(work.moved);
+  const [moved, setMoved] = useState(Math.min(work.moved + referee.likely_pulls.length, work.count));
   const [storeys, setStoreys] = useState(stock.storeys);
   const moves = movesOf(game, type);
   const fitting = moves.filter(({ command }) => command.moved === moved);

@@ -113,7 +113,7 @@ const Rolling = ({ state: { game } }) => html`
 function Moving({ state: { game, referee } }) {
   const conceding = (close) => html`
     <${Dialog} title="Concede: how far did they get?" close=${close}>
-      <${ExtentPicker} game=${game} type="concede" verb="Concede" />
+      <${ExtentPicker} game=${game} referee=${referee} type="concede" verb="Concede" />
     <//>
   `;
   // The camera's reading only marks a height, so that it never swaps one button for another.
@@ -140,8 +140,8 @@ function Moving({ state: { game, referee } }) {
   `;
 }
 
-const Tallying = ({ state: { game } }) => html`
-  <${ExtentPicker} game=${game} type="tally" verb="Confirm" />
+const Tallying = ({ state: { game, referee } }) => html`
+  <${ExtentPicker} game=${game} referee=${referee} type="tally" verb="Confirm" />
   <div class="row minor">${buttons(game, ["accident"])}</div>
 `;
 
@@ -193,7 +193,7 @@ function Words({ state: { game, referee, paused, tower_seen: seen } }) {
   const opening = view.phase === "rolling" && !scene.dice.length && !scene.prompt;
   return html`
     ${guide}${total}
-    ${view.phase === "moving" && html`<${Work} view=${view} countdown=${referee.countdown} />`}
+    ${view.phase === "moving" && html`<${Work} view=${view} referee=${referee} />`}
     ${opening && html`<p class="quiet">${referee.call ? GM_PARTS[scene.kind] : "No points are left to spend"}</p>`}
   `;
 }

@@ -89,12 +89,13 @@ export function Hoard({ view }) {
   `;
 }
 
-export function Work({ view, countdown }) {
+export function Work({ view, referee }) {
   const { count, moved } = view.work;
+  const { countdown, likely_pulls: { length: likely } } = referee;
   return html`
     <div class="work">
-      <div role="img" aria-label="${moved} of ${count} moved">
-        ${range(count).map((block) => html`<i class=${classes(block < moved && "moved")} />`)}
+      <div role="img" aria-label="${moved} of ${count} moved${likely ? `, and ${likely} likely` : ""}">
+        ${range(count).map((block) => html`<i class=${classes(block < moved ? "moved" : block < moved + likely && "likely")} />`)}
       </div>
       ${countdown !== null && html`<b class="countdown" role="timer">${countdown}</b>`}
     </div>
@@ -114,6 +115,6 @@ function SceneDice({ view }) {
 export function Stakes({ state }) {
   const { view } = state.game;
   if (inFinale(view)) return html`<${Total} view=${view} />`;
-  if (view.work) return html`<${Work} view=${view} countdown=${state.referee.countdown} />`;
+  if (view.work) return html`<${Work} view=${view} referee=${state.referee} />`;
   return view.phase === "rolling" && html`<${SceneDice} view=${view} />`;
 }

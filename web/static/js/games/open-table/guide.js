@@ -10,7 +10,7 @@ export function Guide({ state: { game, referee } }) {
       <small>${game.chapter}</small>
       <h2><${Named} view=${game.view} text=${guide.title} />${settling && referee.countdown !== null && html` <span aria-hidden="true">${referee.countdown}</span>`}</h2>
       ${purpose && html`<p class="purpose">${purpose}</p>`}
-      <p>${referee.likely_pull ? `A block seems to be out of storey ${referee.likely_pull.storey + 1}. It counts when it is on top.` : detail}</p>
+      <p>${referee.likely_pulls?.length ? `A block seems to be out of storey ${referee.likely_pulls[0].storey + 1}. It counts when it is on top.` : detail}</p>
       ${asked > 0 && html`<p class="pulls" role="img" aria-label="${pulled} of ${asked} pulled">${range(asked).map((nth) => html`<i data-state=${nth < pulled ? "made" : "owed"} />`)}</p>`}
       ${advice && html`<p class="advice">${advice}</p>`}
     </div>

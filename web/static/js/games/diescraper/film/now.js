@@ -43,12 +43,13 @@ const Rests = ({ game }) => html`
   </ul>
 `;
 
-function task({ scenes, work, goal_storeys: goal }) {
+function task({ game, referee }) {
+  const { scenes, work, goal_storeys: goal } = game.view;
   const climbing = scenes.at(-1).kind === "vertical";
   return {
     title: `${climbing ? "Add" : "Pull"} ${counted(work.count, "block")}`,
     line: climbing ? goal && `Reach ${goal} storeys` : "Every block joins the victory pool",
-    tally: { made: work.moved, of: work.count },
+    tally: { made: work.moved, of: work.count, likely: referee.likely_pulls.length },
   };
 }
 
@@ -93,7 +94,7 @@ function happening(state) {
   const tower = html`<${BlockTower} state=${state} ...${towerOf(view)} />`;
   if (view.phase === "tallying") return { kicker, title: "The tower falls", tower };
   if (view.phase === "moving") {
-    const { title, line, tally } = task(view);
+    const { title, line, tally } = task(state);
     return { kicker, title, line, tower, body: html`<${Tally} ...${tally} />` };
   }
   const told = { kicker, title: sceneTitle(scene), line: view.scheme_step };
@@ -120,9 +121,10 @@ export function Now({ state }) {
 }
 
 /** What the TV says while hands are at the tower. */
-export function pullOf({ game: { view } }) {
+export function pullOf(state) {
+  const { view } = state.game;
   const tower = towerOf(view);
-  if (view.phase === "moving") return { kicker: sceneName(view.scenes.at(-1)), ...task(view), tower };
+  if (view.phase === "moving") return { kicker: sceneName(view.scenes.at(-1)), ...task(state), tower };
   if (view.phase === "shifting") {
     return { kicker: "The finale", title: actorOf(view), line: `One block, with ${view.target - view.total} to go`, tower };
   }

@@ -19,7 +19,7 @@ function happening(view, referee) {
     const next = present(view).find(({ seat }) => seat > view.active) ?? present(view)[0];
     return { title: "Will it stand?", line: `${name} has placed the block.${next ? ` ${next.name} is next.` : ""}` };
   }
-  return { title: `${name}’s turn`, line: view.in_hand ? "The block is out" : referee.likely_pull ? "A block seems to be out" : "" };
+  return { title: `${name}’s turn`, line: view.in_hand ? "The block is out" : referee.likely_pulls.length ? "A block seems to be out" : "" };
 }
 
 function momentsOf(view, broken) {
