@@ -34,9 +34,9 @@ class DieScraperTower(TowerRules[State]):
             return Expected(blocks, pulls=False, placings=True, known=bool(state.rebuild))
         if state.phase in ("rolling", "moving"):
             vertical = state.scene.kind == "vertical"
-            return Expected(
-                blocks, pulls=not vertical, placings=vertical, counted_later=not vertical
-            )
+            # With all their blocks on, players may still move some to gain height.
+            pulls = not vertical or bool(state.work and state.work.moved >= state.work.count)
+            return Expected(blocks, pulls, placings=vertical, counted_later=not vertical)
         in_finale = state.phase in ("showdown", "shifting")
         known = state.phase in ("between", "showdown") and not state.actions
         return Expected(blocks, pulls=in_finale, placings=in_finale, known=known)

@@ -240,11 +240,14 @@ def test_of_two_pulls_seen_at_once_neither_is_said_to_be_one_players(driver, sta
     assert (driver.texts()[-1], driver.view["moves"]) == ("Ben takes a block", 1)
 
 
-def test_a_jenga_tower_that_is_taken_down_quietly_and_stacked_again_begins_a_round(driver, start):
+@pytest.mark.parametrize("tapped_at", [None, 10, 17])
+def test_a_jenga_tower_that_is_quietly_stacked_again_begins_one_round(driver, start, tapped_at):
     start("jenga")
     two_moves(driver)
     for height in (15, 9, 4, 10, 17, 18):
         driver.read(FULL[:height], quiet=True)
+        if height == tapped_at:
+            driver.tap("built")
         assert driver.questions == []
     assert [moves for moves, _ in rounds(driver)] == [2, 0]
 

@@ -170,7 +170,8 @@ def _catch_up(step: Step, rules: TowerRules[Any]) -> None:
 def _progress(history: History, rules: TowerRules[Any]) -> tuple[object, ...]:
     """Return what changes when play moves past a question about the tower."""
     state = history.state
-    return rules.shape(state), rules.era(state), rules.stage(state) in ("standing", "moving")
+    in_play = rules.stage(state) in ("standing", "moving")
+    return rules.shape(state), rules.era(state), in_play, rules.expects(state).counted_later
 
 
 def _act_on_sight(step: Step, rules: TowerRules[Any]) -> None:
@@ -195,7 +196,8 @@ def _look_again(step: Step, rules: TowerRules[Any], tower: Unexplained, reading:
     """Go back to `Standing` if play explains the tower after all, or the GM has gone on."""
     memory, state, asking = step.memory, step.state, falls.is_asking(step)
     built = rules.rebuilt(state, reading.layers) if reading.storeys and reading.layers else None
-    if built and step.allows(built):
+    tapped_in = tower.by_hand and reading.layers and shape_of(reading.layers) == rules.shape(state)
+    if built and step.allows(built) and not tapped_in:
         if tower.by_hand and reading.sure:
             step.submit(built, _by_camera(step))
             memory.tower = Standing()

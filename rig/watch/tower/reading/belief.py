@@ -15,7 +15,7 @@ from rig.picture import Array
 from rig.vision.tower.reader import SURE_SLOTS
 from rig.vision.tower.stability import weakest_joint
 from rig.watch.events import ExpectedTower, Move
-from rig.watch.tower.reading.move_score import act_scores, act_signs
+from rig.watch.tower.reading.move_score import act_scores
 from rig.watch.tower.reading.play import act_priors, spare_after_turn
 from rig.watch.tower.reading.towers import (
     Layers,
@@ -27,7 +27,7 @@ from rig.watch.tower.reading.towers import (
 )
 
 SURE = SURE_SLOTS  # The lead that the best tower needs: the reader's own calibrated margin.
-PLAIN_PULL = 5.0  # Under one simulated poke in a hundred looks more like a pull than this.
+PLAIN_PULL = 5.0  # The lead of a pull that no poke can imitate: one that opens a storey's side.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
 # In log odds. They are estimates from how the games are played and the reader errs, not fitted.
 FURTHER = -4.0  # Hands that have moved one block have moved another. Its neighbours swing with it.
@@ -159,7 +159,7 @@ class Belief:
         """Return the slots that may have moved, and a score for each tower and choice of them."""
         towers = self.towers
         acts, stirs = (
-            act_scores(act_signs(before, view.odds, view.changed, view.far, len(self.layers)))
+            act_scores(before, view.odds, view.changed, view.far, len(self.layers))
             for before in (self.last_seen, view.odds)
         )
         priors = act_priors(towers, self.spare, expected) + (0 if view.handled else NO_HANDS)

@@ -15,6 +15,8 @@ TOWARDS = np.array([-1, 1, -1])[:, None, None]  # Which way each act takes a slo
 # The ranges over which two signs go from 0 to 1, on a log scale.
 CHANGE = 0.01, 0.3  # At a slot's end.
 STANDING_OUT = 1.5, 16  # The same, in multiples of the whole tower's.
+# In log odds against a pull: a middle or far block is pushed in so far that its end is out of sight.
+HIDDEN = -4.5
 LEAST_NOISE = 0.005  # The change in the best light, when nothing has moved.
 
 
@@ -52,6 +54,9 @@ def fitted_weights() -> Array:
     return np.array([[weights[act][sign] for sign in SIGNS] for act in ACTS])
 
 
-def act_scores(signs: Array) -> Array:
+def act_scores(before: Array, seen: Array, changed: Array, far: Array, storeys: int) -> Array:
     """Return the log odds of each act at each slot, against nothing being done there."""
-    return np.asarray(np.einsum("aijs,as->aij", signs, fitted_weights()))
+    signs = act_signs(before, seen, changed, far, storeys)
+    pull, placing, poke = np.einsum("aijs,as->aij", signs, fitted_weights())
+    can_hide = (far[:, ::-1] == 0) & (np.arange(len(far))[:, None] < storeys - 1)
+    return np.array([pull, placing, np.where(can_hide, np.maximum(poke, pull + HIDDEN), poke)])

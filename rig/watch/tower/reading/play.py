@@ -12,7 +12,7 @@ from rig.watch.tower.reading.towers import blocks_in, height
 
 PUT_BACK = -9.0  # A gap lower down is filled, and not a slot on top.
 NEW_STOREY = -2.5  # A storey is begun. In a real room, clutter behind the top can read as one.
-FROM_THE_TOP = -2.0  # A block is taken from the top storey, which no game calls for.
+FROM_THE_TOP = -2.0  # A block of the top storey is taken or tried, which no game calls for.
 NOT_DUE = -5.0  # The game calls for another act.
 HOLDING = -7.0  # Someone who holds a block pulls or tries another.
 IN_TURN = 2.0  # A block is placed in a game that has a placing in every turn.
@@ -21,15 +21,14 @@ IN_TURN = 2.0  # A block is placed in a game that has a placing in every turn.
 def act_priors(towers: Array, spare: Array, expected: ExpectedTower | None) -> Array:
     """Return the priors of a pull, a placing and a poke, for each slot of each tower."""
     over_top = np.arange(1, MOST_STOREYS + 1)[:, None] - height(towers)[:, None, None]
-    pull = FROM_THE_TOP * (over_top == 0)
+    pull = poke = FROM_THE_TOP * (over_top == 0)
     placing = PUT_BACK * (over_top < 0) + NEW_STOREY * (over_top > 0)
-    poke = np.zeros_like(pull)
     if expected:
         # The game may be ahead, because the GM has tapped in moves that the camera has not seen.
         short = ((expected.whole or expected.blocks) + spare - blocks_in(towers))[:, None, None]
         if expected.whole:
-            poke = poke + HOLDING * (short > 0)
-            pull, placing = pull + poke, placing + IN_TURN * (over_top >= 0)
+            pull = poke = pull + HOLDING * (short > 0)
+            placing = placing + IN_TURN * (over_top >= 0)
         else:
             pull = pull + NOT_DUE * ~(expected.pulls | (short < 0))
             placing = placing + NOT_DUE * ~(expected.placings | (short > 0))
