@@ -1,6 +1,7 @@
 """A simulated table with a tower watcher on it, and a reader that knows the right answers."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from rig.sim.table import SimTable
 from rig.vision.readings import TowerReading
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import Collapse, Hands, TowerSeen
+from rig.watch.tower.reading.move_score import far_slots
 from rig.watch.tower.reading.towers import slots_of
 from rig.watch.tower.watcher import TowerWatcher
 
@@ -45,6 +47,15 @@ class WatchedTable:
     def tower_mask(self):
         """The pixels that show a block at rest."""
         return self.table.tower_camera._renderer._nearness > 0
+
+    def pull_near_block(self):
+        """Pull a block at the near corner, which opens the side of its storey."""
+        layers, far = self.table.truth.layers, far_slots(self.true_reading(None, None).ends)
+        storey = layers.index("111", 2)
+        with patch(
+            "rig.sim.shapes.choose_pulls", return_value=[(storey, 2 - far[storey].argmax())]
+        ):
+            self.table.pull()
 
     def play_out(self, then=1.0):
         first = len(self.events)

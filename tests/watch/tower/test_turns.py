@@ -1,6 +1,7 @@
 """In Jenga and Dread, a placing shows that a block was pulled, and so tells a pull from a poke."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -29,9 +30,9 @@ class Jenga(WatchedTable):
         self.misread[self.table.poke()] = odds
         return only(TowerSeen, self.play_out(then=4))
 
-    def pull_that_reads(self, odds):
+    def pull_that_reads(self, odds, near=False):
         before = slots_of(self.table.truth.layers)
-        self.table.pull()
+        self.pull_near_block() if near else self.table.pull()
         (slot,) = np.argwhere(before != slots_of(self.table.tower_at_rest.layers))
         self.misread[tuple(slot)] = odds
         return only(TowerSeen, self.play_out())
@@ -58,7 +59,7 @@ def test_a_poke_stays_no_pull_when_the_gm_taps_the_move_in_early():
     table.poke_that_reads(-4)
     table.watcher.expect(ExpectedTower(54, known=True, whole=54), 0)
     table.wait(1)
-    table.pull_that_reads(-10)
+    table.pull_that_reads(-10, near=True)
     assert table.is_known
 
 
@@ -73,8 +74,14 @@ def test_a_faint_pull_is_known_once_its_block_is_on_top(odds):
 
 def test_a_plain_pull_is_told_at_once():
     table = Jenga(3)
-    (seen,) = table.pull_that_reads(-10)
+    (seen,) = table.pull_that_reads(-10, near=True)
     assert (table.is_known, len(seen.moved)) == (True, 1)
+
+
+def test_the_plainest_gap_in_the_middle_of_a_storey_may_still_be_a_poke():
+    table = Jenga(3)
+    with patch("rig.sim.shapes.choose_pulls", return_value=[(5, 1)]):
+        assert not any(seen.sure for seen in table.poke_that_reads(-10))
 
 
 def test_a_spare_block_put_on_top_empties_no_slot():
@@ -95,7 +102,7 @@ def test_the_end_of_a_scene_of_pulls_tells_its_pulls_from_a_poke():
     table = Jenga(1, turns=False)
     table.watcher.expect(ExpectedTower(54, placings=False, counted_later=True), 0)
     assert not any(seen.sure for seen in table.poke_that_reads(-2.5))
-    table.pull_that_reads(-10)
+    table.pull_that_reads(-10, near=True)
     table.watcher.expect(ExpectedTower(53, pulls=False, placings=False, known=True), 0)
     table.wait(0.5)
     assert table.is_known
@@ -103,7 +110,7 @@ def test_the_end_of_a_scene_of_pulls_tells_its_pulls_from_a_poke():
 
 def test_a_storey_that_is_only_the_wall_behind_is_not_placed():
     table = Jenga(3)
-    table.pull_that_reads(-10)
+    table.pull_that_reads(-10, near=True)
     table.misread[19, 1] = 3
     place(table)
     assert table.is_known

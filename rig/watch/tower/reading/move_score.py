@@ -15,7 +15,7 @@ TOWARDS = np.array([-1, 1, -1])[:, None, None]  # Which way each act takes a slo
 # The ranges over which two signs go from 0 to 1, on a log scale.
 CHANGE = 0.01, 0.3  # At a slot's end.
 STANDING_OUT = 1.5, 16  # The same, in multiples of the whole tower's.
-# In log odds against a pull: a middle or far block is pushed in so far that its end is out of sight.
+# In log odds against a pull: a middle or far block is pushed in until its end is out of sight.
 HIDDEN = -4.5
 LEAST_NOISE = 0.005  # The change in the best light, when nothing has moved.
 
