@@ -27,7 +27,7 @@ from rig.watch.tray.watcher import TrayWatcher
 Given = ParamSpec("Given")
 Reading = TypeVar("Reading")
 
-MOST_STILL, MOST_BUSY = 1.2, 3.0  # CPU time against decoding alone
+MOST_STILL, MOST_BUSY = 1.2, 2.5  # CPU time against decoding alone
 MOST_TRAY_RATIO = 1.3
 FPS = 15
 SECONDS = 20

@@ -12,7 +12,7 @@ from rig.table.pictures.misreadings import Misreading
 from rig.table.referee.memory import Count, Doubt, Down, FallQuestion, Standing, Unexplained
 from rig.table.referee.questions import Choice, Question
 from rig.table.referee.step import Origin, Step
-from rig.table.referee.tower import count, eras, falls, tower
+from rig.table.referee.tower import count, eras, falls, sightings, tower
 from rig.table.state_types import Mismatch
 from rig.watch.events import TowerSeen
 
@@ -144,7 +144,7 @@ def _can_wait(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> b
     if any(move.placed for layers in likely for move in count.moves_since(last, layers)):
         return False
     # A move that is finished only if a faint gap is a pull would otherwise wait for ever.
-    stuck = not step.memory.wait and any(tower.finished_by(step, rules, one) for one in likely)
+    stuck = not step.memory.wait and any(sightings.finished_by(step, rules, one) for one in likely)
     return bool(expected.whole) or (expected.counted_later and not (stuck and step.camera.steady))
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rig.games.contract import BlockMove, Layers, Sighting, Timer, TowerRules, shape_of
+from rig.games.contract import BlockMove, Layers, Timer, TowerRules, shape_of
 from rig.games.layers import undone
 from rig.table.journal.history import History
 from rig.table.referee.memory import NO_BLOCKS, Count, Down, Standing, Unexplained, Wait
 from rig.table.referee.step import Origin, Step
-from rig.table.referee.tower import count, eras, falls
+from rig.table.referee.tower import count, eras, falls, sightings
 from rig.watch.events import Bump, Collapse, Hands, TowerSeen
 
 FALL_STOREYS = 2  # No move makes a tower this much lower.
@@ -86,7 +86,7 @@ def play(
     """Take these blocks as moved in play."""
     gained = eras.gained(moves, layers)
     overruled = tower.overruled and not moves
-    if moves and _sighting(step, rules).after_standing:
+    if moves and sightings.sighting(step, rules).after_standing:
         step.memory.wait = None
     step.memory.tower = replace(tower, moved=eras.plus(tower.moved, gained), overruled=overruled)
     # If the camera cannot tell which gap is the new one, the game is told only of the placing.
@@ -187,7 +187,7 @@ def _act_on_sight(step: Step, rules: TowerRules[Any]) -> None:
                 memory.count = count.count_of(reading)
         case Unexplained() as unexplained:
             _look_again(step, rules, unexplained, reading)
-    command = _sighting(step, rules).now
+    command = sightings.sighting(step, rules).now
     if command and step.allows(command) and step.game.apply(step.state, command) != step.state:
         step.submit(command, _by_camera(step))
 
@@ -195,17 +195,8 @@ def _act_on_sight(step: Step, rules: TowerRules[Any]) -> None:
 def _look_again(step: Step, rules: TowerRules[Any], tower: Unexplained, reading: TowerSeen) -> None:
     """Go back to `Standing` if play explains the tower after all, or the GM has gone on."""
     memory, state, asking = step.memory, step.state, falls.is_asking(step)
-    built = rules.rebuilt(state, reading.layers) if reading.storeys and reading.layers else None
-    tapped_in = tower.by_hand and reading.layers and shape_of(reading.layers) == rules.shape(state)
-    if built and step.allows(built) and not tapped_in:
-        if tower.by_hand and reading.sure:
-            step.submit(built, _by_camera(step))
-            memory.tower = Standing()
-            return
-        memory.tower = replace(tower, rebuilt=reading.layers, by_hand=False)
-        if tower.by_hand:
-            falls.ask(step, rules, CHANGED, reading)
-            return
+    if _built_again(step, rules, tower, reading):
+        return
     if (layers := count.known_layers(memory.count)) is None:
         return
     moves = count.moves_since(tower.count, layers)
@@ -221,41 +212,28 @@ def _look_again(step: Step, rules: TowerRules[Any], tower: Unexplained, reading:
         memory.tower = Standing()
 
 
-def _sighting(step: Step, rules: TowerRules[Any]) -> Sighting:
-    """Return what the game makes of the blocks that have moved in this era."""
-    tower, camera = step.memory.tower, step.camera
-    # After a restart, the timer runs on while the camera takes its first reading.
-    unchanged = camera.watched and not camera.hands and (camera.reading or not camera.readings)
-    overruled = isinstance(tower, Standing) and tower.overruled
-    trusted = unchanged and step.moment.acting and step.memory.count.layers and not overruled
-    shape = eras.played_shape(step.history, rules, tower) if trusted else None
-    if (doubt := step.memory.count.doubt) is None:
-        return rules.seen(step.state, shape) if shape else Sighting()
-    # No pull that may be a poke is written down. The wait begins once there seem to be enough.
-    best = shape_of(doubt.likely[0]).blocks if doubt.likely else 0
-    for layers in doubt.likely if shape else ():
-        if shape_of(layers).blocks >= best and (finish := finished_by(step, rules, layers)):
-            return finish
-    return Sighting()
-
-
-def finished_by(step: Step, rules: TowerRules[Any], layers: Layers) -> Sighting | None:
-    """Return what follows if a doubt's tower is real, and has all the pulls that are due."""
-    played = eras.played_shape(step.history, rules, step.memory.tower)
-    if not (played and rules.expects(step.state).counted_later):
-        return None
-    moves = count.moves_since(step.memory.count, layers)
-    sighting = rules.seen(step.state, eras.plus(played, eras.gained(moves, layers)))
-    return (
-        Sighting(None, finish, sighting.stand_seconds)
-        if (finish := sighting.after_standing)
-        else None
-    )
+def _built_again(step: Step, rules: TowerRules[Any], tower: Unexplained, seen: TowerSeen) -> bool:
+    """Note a tower that could begin a new round. Return whether that was played or asked about."""
+    built = rules.rebuilt(step.state, seen.layers) if seen.storeys and seen.layers else None
+    if not (built and seen.layers and step.allows(built)):
+        return False
+    if not tower.by_hand:
+        step.memory.tower = replace(tower, rebuilt=seen.layers)
+        return False
+    if shape_of(seen.layers) == rules.shape(step.state):
+        return False  # The GM has tapped it in.
+    if seen.sure:
+        step.submit(built, _by_camera(step))
+        step.memory.tower = Standing()
+    else:
+        step.memory.tower = replace(tower, rebuilt=seen.layers, by_hand=False)
+        falls.ask(step, rules, CHANGED, seen)
+    return True
 
 
 def _run_timer(step: Step, rules: TowerRules[Any]) -> None:
     """A command that the camera gives waits for the camera. The game's own runs without one."""
-    memory, camera, sighting = step.memory, step.camera, _sighting(step, rules)
+    memory, camera, sighting = step.memory, step.camera, sightings.sighting(step, rules)
     watching = camera.watched and camera.reading is not None
     if finish := sighting.after_standing:
         timer: Timer | None = Timer(finish, sighting.stand_seconds)

@@ -79,7 +79,7 @@ class Belief:
         towers, scores = slots_of(layers)[None], np.zeros(1)
         if before is None:
             return Belief(towers, scores, np.zeros(1, int), np.where(towers[0], CERTAIN, -CERTAIN))
-        nearest = blocks_in(before.towers != towers).argmin(keepdims=True)
+        nearest = blocks_in(before.towers != towers).argmin(0, keepdims=True)
         return Belief(towers, scores, before.spare[nearest], before.last_seen)
 
     @cached_property
