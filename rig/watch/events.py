@@ -99,8 +99,8 @@ class TowerSeen:
     # slot elsewhere is unclear, and it is empty when the event only mends the count.
     moved: tuple[Move, ...] | None = None
     likely: tuple[tuple[str, ...], ...] = ()  # When not sure: the layers to offer, likeliest first.
-    # The plate has worked since the last TowerSeen and felt no impact, so no block has fallen.
-    quiet: bool = False
+    # Any storeys that have gone were lifted off: the plate felt no fall, and the camera saw none.
+    by_hand: bool = False
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ class TableDriver:
         self.table.observe(TowerSeen(self.now, True, storeys, blocks, layers, sure, b"tower"))
         self.hands(False)
 
-    def read(self, layers, moved_from=None, others=(), sure=None, quiet=False):
+    def read(self, layers, moved_from=None, others=(), sure=None, by_hand=False):
         """Hands leave these layers. With `moved_from`, the camera knows what moved since then.
 
         `others` are towers that the camera finds less likely, and make the reading unsure.
@@ -134,7 +134,7 @@ class TableDriver:
             *(self.now, True, len(layers), "".join(layers).count("1"), layers, sure, b"tower"),
             moved=tuple(Move(m.storey, m.slot, m.placed) for m in changes) if moved_from else None,
             likely=() if sure else (layers, *map(tuple, others)),
-            quiet=quiet,
+            by_hand=by_hand,
         )
         self.hands(True)
         self.table.observe(seen)

@@ -9,9 +9,10 @@ from rig.vision.tower.reader import STUMP
 from rig.watch.explain import Explain
 from rig.watch.tower.accelerometer import Vibration
 from rig.watch.tower.changes.changes import Changes
-from rig.watch.tower.falls import FALL_S, FEWEST_LOST, FallScore, Signs, gather_signs
+from rig.watch.tower.falls import FALL_S, FEWEST_LOST, FallScore, Signs, gather_signs, most_at_once
 
 UNCOVERED_S = 0.25  # In poor light an arm is not found in every frame.
+MOST_IN_A_STAGE = 0.6  # The share of a tower that a hand may hide or lift at once.
 LANDING_S = 0.7  # A question waits this long for the debris that would make the fall sure.
 
 
@@ -73,6 +74,13 @@ class FallFinder:
             why = f"{lost} storeys are gone, and the fall score was {self._peak:.1f}"
             self._sensors.explain(t, why)
         return doubted
+
+    def by_hand(self, counted: TowerReading) -> bool:
+        """Whether nothing fell. A tower that is quite gone must also have gone in stages."""
+        changes = self._changes
+        gone_t = changes.seen_t[changes.missing]
+        gradual = counted.standing or 0 < most_at_once(gone_t) <= len(gone_t) * MOST_IN_A_STAGE
+        return bool(gradual and self._sensors.felt_since(changes.start).quiet)
 
     def hidden(self, t: float) -> bool:
         """Whether the storeys that are missing may only be behind something."""

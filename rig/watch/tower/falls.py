@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rig.picture import Array
 from rig.watch.tower.accelerometer import Vibration
 from rig.watch.tower.changes.changes import Changes
 
@@ -36,14 +37,18 @@ class Signs(NamedTuple):
         return ", ".join(f"{name} {value:.2f}" for name, value in self._asdict().items())
 
 
+def most_at_once(gone_t: Array) -> int:
+    """Return the most storeys that went together, given when each was last seen."""
+    return int((np.abs(gone_t - gone_t[:, None]) <= AT_ONCE_S / 2).sum(1).max(initial=0))
+
+
 def gather_signs(changes: Changes, left: int, felt: Vibration, t: float) -> Signs:
     """Return the signs at time `t`, supposing that `left` storeys still stand."""
     seen_t = changes.seen_t[left:][changes.missing[left:]]
     recent = seen_t[seen_t > t - FALL_S]
-    together = (np.abs(recent - recent[:, None]) <= AT_ONCE_S / 2).sum(1)
     debris, cover = changes.debris_and_cover(t)
     return Signs(
-        sudden=math.log1p(min(together.max(initial=0), MOST_LOST)),
+        sudden=math.log1p(min(most_at_once(recent), MOST_LOST)),
         debris=math.sqrt(min(debris, 1)) * (1 - cover),
         cover=cover,
         clatter=felt == Vibration.CLATTER,

@@ -4,11 +4,11 @@ docs/watching.md has them as a table.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from rig.vision.readings import TowerReading
-from rig.watch.events import Collapse, TableEvent
+from rig.watch.events import Collapse, TableEvent, TowerSeen
 from rig.watch.imaging.jpeg import small_jpeg
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.fall_finder import FallFinder, FallSensors
@@ -261,7 +261,13 @@ class Disturbed(Settling):
         if self.falls.doubts(frame.counter.count.reading, frame.t):
             frame.report_fall(sure=False)
             return self
-        return super().finish(frame, in_haste)
+        by_hand = self.falls.by_hand(frame.counter.count.reading)
+        after = super().finish(frame, in_haste)
+        frame.events = [
+            replace(event, by_hand=by_hand) if isinstance(event, TowerSeen) else event
+            for event in frame.events
+        ]
+        return after
 
     def without_counting(self, frame: Frame) -> Watching | None:
         if not self.counted or self.hands or self.changes.altered or self.recheck:

@@ -3,22 +3,13 @@
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rig.devices.interfaces import TiltSamples
 from rig.picture import Box, Picture
 from rig.vision.readings import DOUBTFUL_INK, SURE_INK
 from rig.vision.tower import read_tower
 from rig.vision.tower.stability import assess
-from rig.watch.events import (
-    Bump,
-    CameraState,
-    Collapse,
-    ExpectedTower,
-    Hands,
-    TableEvent,
-    TowerSeen,
-)
+from rig.watch.events import Bump, CameraState, Collapse, ExpectedTower, Hands, TableEvent
 from rig.watch.explain import Explain, Mark
 from rig.watch.tower.accelerometer import Accelerometer, Jolt, Vibration
 from rig.watch.tower.changes.reference import Outline
@@ -55,7 +46,7 @@ class TowerWatcher:
         self._tracker = TowerTracker(box, read, fall_sensors, explain)
         self._lock, self._explain = threading.RLock(), explain
         self._busy = self._hands = False
-        self._t = self._collapse_t = self._bump_t = self._seen_t = -math.inf
+        self._t = self._collapse_t = self._bump_t = -math.inf
         self._clatter_t: float | None = None
         self._reading_s = 0.0  # How long the last usable frame took, which is no gap in the stream.
         self.expected: ExpectedTower | None = None
@@ -111,7 +102,7 @@ class TowerWatcher:
                     self._replay_buffer.keep(picture, t)
                 events = self._say_hands(t) if tracker.state.hands else []
                 for event in seen:
-                    events += self._with_plate(event)
+                    events += self._collapse(event) if isinstance(event, Collapse) else [event]
                 return events + self.tick(t)
         finally:
             self._busy = False
@@ -151,12 +142,6 @@ class TowerWatcher:
     def _felt_since(self, since: float) -> Vibration:
         with self._lock:
             return max(self._accelerometer.felt(since, self._t), self._switch.felt(since))
-
-    def _with_plate(self, event: TableEvent) -> list[TableEvent]:
-        if isinstance(event, TowerSeen):
-            quiet, self._seen_t = self._felt_since(self._seen_t).quiet, event.t
-            return [replace(event, quiet=quiet)]
-        return self._collapse(event) if isinstance(event, Collapse) else [event]
 
     def _say_hands(self, t: float) -> list[TableEvent]:
         """Hands that the camera cannot see are let go."""

@@ -245,7 +245,7 @@ def test_a_jenga_tower_that_is_quietly_stacked_again_begins_one_round(driver, st
     start("jenga")
     two_moves(driver)
     for height in (15, 9, 4, 10, 17, 18):
-        driver.read(FULL[:height], quiet=True)
+        driver.read(FULL[:height], by_hand=True)
         if height == tapped_at:
             driver.tap("built")
         assert driver.questions == []
@@ -255,8 +255,8 @@ def test_a_jenga_tower_that_is_quietly_stacked_again_begins_one_round(driver, st
 def test_a_quiet_restack_that_the_camera_is_not_sure_of_is_asked_about_once(driver, start):
     start("jenga")
     two_moves(driver)
-    driver.read(FULL[:15], quiet=True)
-    driver.read(FULL, others=[with_slot(FULL, 4, 2, False)], quiet=True)
+    driver.read(FULL[:15], by_hand=True)
+    driver.read(FULL, others=[with_slot(FULL, 4, 2, False)], by_hand=True)
     driver.answer("No")
     driver.wait(1)
     assert [question["kind"] for question in driver.referee["questions"]] == []
@@ -267,15 +267,9 @@ def test_a_quiet_restack_among_a_scenes_rolls_is_no_question_and_no_move(driver)
     driver.read(tower)
     driver.scene("vertical", 2)
     for layers in (tower[:6], tower[:9], tower):
-        driver.read(layers, quiet=True)
+        driver.read(layers, by_hand=True)
         assert driver.questions == []
     driver.tap("choose", value=2)
     assert driver.view["work"]["moved"] == 0
     driver.read((*tower, "010"), moved_from=tower)
     assert driver.view["work"]["moved"] == 1
-
-
-def test_a_tower_that_is_gone_all_at_once_is_asked_about_however_quiet_the_plate(driver, start):
-    start("jenga")
-    driver.table.observe(TowerSeen(driver.now, standing=False, quiet=True))
-    assert len(driver.questions) == 1

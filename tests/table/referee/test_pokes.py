@@ -75,3 +75,14 @@ def test_a_turn_of_jenga_names_no_storey_if_either_of_two_gaps_may_be_the_poke(d
     driver.wait(3)
     named = [text for text in driver.texts() if "from storey" in text]
     assert (driver.view["moves"], named, driver.questions) == (1, [], [])
+
+
+def test_a_placing_that_is_seen_counts_though_its_slot_was_unclear(driver, start):
+    start("jenga")
+    pulled = with_slot(FULL, 4, 2, False)
+    driver.read(
+        FULL, moved_from=FULL, others=[with_slot(with_slot(FULL, 9, 1, False), 18, 0, True)]
+    )
+    driver.read(pulled, others=[FULL])
+    driver.read(with_slot(pulled, 18, 0, True), moved_from=pulled)
+    assert driver.view["moves"] == 1

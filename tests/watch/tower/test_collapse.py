@@ -393,3 +393,12 @@ def test_a_tower_that_leans_out_of_the_picture_is_asked_about_though_an_arm_stay
     camera = Room(noise=2).lens(np.random.default_rng(1))
     table.lens = lambda picture, t: camera(toppling(picture, t))
     assert story(table.wait(1.5))[:2] == ["hands", "fall?"]
+
+
+def test_a_tower_that_is_lifted_off_in_stages_went_by_hand_if_the_plate_felt_no_fall():
+    def by_hand(tilt):
+        table = WatchedTable(blocks=54, storeys=18, tilt=tilt)
+        table.move_block()
+        return only(TowerSeen, table.rebuild(15, 5))[0].by_hand
+
+    assert (by_hand(tilt=True), by_hand(tilt=False)) == (True, False)

@@ -3,6 +3,7 @@
 A slot that is misread, or that clears up later, changes a reading but is not a move.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -43,10 +44,14 @@ def repeats(count: Count, reading: TowerSeen) -> bool:
     return reading.layers is not None and reading.layers == count.layers
 
 
-def moves_since(count: Count, layers: Layers) -> tuple[BlockMove, ...]:
-    """A change at an unclear slot only mends the count, unless it alters a size that was sure."""
+def moves_since(
+    count: Count, layers: Layers, seen: Sequence[BlockMove] = ()
+) -> tuple[BlockMove, ...]:
+    """A change at an unclear slot is a move only if it was `seen`, or alters a sure size."""
     changes = difference(count.layers or (), layers)
-    mends = [move for move in changes if (move.storey, move.slot) in count.unclear]
+    mends = [
+        move for move in changes if (move.storey, move.slot) in count.unclear and move not in seen
+    ]
     emptied = [move for move in mends if not move.placed]
     pulls = emptied[len(mends) - len(emptied) :] if count.sized else []
     return tuple(move for move in changes if move not in mends or move in pulls)
@@ -74,7 +79,7 @@ def recount(step: Step, reading: TowerSeen) -> Change | None:
     whole = bool(count.layers and (unbroken or reading.sure or new.sized or asking))
     trusted = bool(unbroken or reading.sure or new.sized or moves)
     if new.layers and whole and not unbroken:
-        moves = moves_since(count, new.layers)
+        moves = moves_since(count, new.layers, seen=moves)
         trusted &= new.sized or not any((move.storey, move.slot) in new.unclear for move in moves)
     if new.layers and trusted:
         step.memory.count = new

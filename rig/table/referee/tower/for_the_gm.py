@@ -141,7 +141,8 @@ def _is_followed(step: Step, rules: TowerRules[Any]) -> bool:
 def _can_wait(step: Step, rules: TowerRules[Any], likely: Sequence[Layers]) -> bool:
     """Whether the only doubt is of pulls, which a placing or the end of the move will settle."""
     last, expected = step.memory.count, rules.expects(step.state)
-    if any(move.placed for layers in likely for move in count.moves_since(last, layers)):
+    moves = (move for layers in likely for move in count.moves_since(last, layers))
+    if any(move.placed and move.storey >= len(last.layers or ()) - 1 for move in moves):
         return False
     # A move that is finished only if a faint gap is a pull would otherwise wait for ever.
     stuck = not step.memory.wait and any(sightings.finished_by(step, rules, one) for one in likely)

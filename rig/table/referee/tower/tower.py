@@ -121,9 +121,9 @@ def _taken_down(step: Step, rules: TowerRules[Any], reading: TowerSeen, acting: 
         case Standing() as was if (
             acting and doubtful and memory.count.layers and is_in_play(step, rules)
         ):
-            last, by_hand = replace(memory.count, doubt=None), reading.standing and reading.quiet
-            memory.tower = Unexplained(was, last, was_down=True, by_hand=by_hand)
-            if not by_hand:
+            last = replace(memory.count, doubt=None)
+            memory.tower = Unexplained(was, last, was_down=True, by_hand=reading.by_hand)
+            if not reading.by_hand:
                 falls.ask(step, rules, CHANGED, reading)
         case Unexplained() as unexplained:
             memory.tower = replace(unexplained, was_down=True)

@@ -27,7 +27,7 @@ from rig.watch.tower.reading.towers import (
 )
 
 SURE = SURE_SLOTS  # The lead that the best tower needs: the reader's own calibrated margin.
-PLAIN_PULL = 5.0  # The lead of a pull that no poke can imitate: one that opens a storey's side.
+PLAIN_PULL = 6.5  # The lead of a pull that no poke can imitate: one that opens a storey's side.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
 # In log odds. They are estimates from how the games are played and the reader errs, not fitted.
 FURTHER = -4.0  # Hands that have moved one block have moved another. Its neighbours swing with it.
@@ -116,7 +116,7 @@ class Belief:
     def given(self, blocks: int, against: float = MISCOUNTED) -> "Belief":
         """Return the belief once the game knows how many blocks there should be."""
         spare = blocks_in(self.towers) - blocks
-        scores = self.scores - against * (np.abs(spare) > np.abs(self.spare))
+        scores = self.scores - against * ((spare != 0) & (spare != self.spare))
         return replace(self, scores=scores, spare=spare)._ranked()
 
     def as_built(self, blocks: int) -> "Belief":

@@ -24,12 +24,13 @@ def act_priors(towers: Array, spare: Array, expected: ExpectedTower | None) -> A
     pull = poke = FROM_THE_TOP * (over_top == 0)
     placing = PUT_BACK * (over_top < 0) + NEW_STOREY * (over_top > 0)
     if expected:
-        # The game may be ahead, because the GM has tapped in moves that the camera has not seen.
-        short = ((expected.whole or expected.blocks) + spare - blocks_in(towers))[:, None, None]
         if expected.whole:
-            pull = poke = pull + HOLDING * (short > 0)
+            holding = expected.whole + spare > blocks_in(towers)
+            pull = poke = pull + HOLDING * holding[:, None, None]
             placing = placing + IN_TURN * (over_top >= 0)
         else:
+            # The game may be ahead, because the GM has tapped in moves that are still to be made.
+            short = (expected.blocks - blocks_in(towers))[:, None, None]
             pull = pull + NOT_DUE * ~(expected.pulls | (short < 0))
             placing = placing + NOT_DUE * ~(expected.placings | (short > 0))
     return np.stack([pull, placing, poke])
