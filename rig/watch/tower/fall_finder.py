@@ -32,6 +32,7 @@ class FallFinder:
         self._peak = -math.inf  # The highest score so far.
         self._toppled_t = -math.inf  # When most of the tower was last seen to leave its place.
         self._hidden_t = -math.inf  # When the missing storeys last seemed to be behind an arm.
+        self._heaps = 0  # Readings in a row that were sure of a heap. Amid motion it takes two.
 
     def suspects(self, t: float) -> bool:
         """Whether to call the reader, because its word could make the score high enough."""
@@ -60,9 +61,10 @@ class FallFinder:
             return True
         # An arm hides a tower where it stands. One that left its place first is not behind it.
         # Where an arm was in the earlier picture also passes for cover, so a plain heap counts too.
-        heap = reading.sure and t - changes.nearby_t >= LANDING_S
+        self._heaps = self._heaps + 1 if reading.sure and reading.standing is False else 0
+        heap = self._heaps > (0 if t - changes.nearby_t >= LANDING_S else 1)
         gone = reading.standing is False and (heap or self._has_toppled(t))
-        return False if gone and not signs.quiet and scored >= score.ask else None
+        return False if gone and not signs.quiet and self._peak >= score.ask else None
 
     def doubts(self, counted: TowerReading, t: float) -> bool:
         """Whether to ask about a fall, now that all is still and this is what stands."""
