@@ -1,6 +1,7 @@
 """Whole games of DieScraper, in a real browser."""
 
 import re
+from unittest.mock import patch
 
 from playwright.sync_api import expect
 
@@ -140,3 +141,23 @@ def test_the_simulators_panel_drives_the_game(driver):
     expect(gm.page.get_by_alt_text("The simulated tower")).not_to_have_js_property(
         "naturalWidth", 0
     )
+
+
+def test_pulls_that_may_be_pokes_count_on_screen_and_outlast_an_accident(driver):
+    gm, tv = driver.screen(), driver.screen("viewer", TV)
+    start_game(gm)
+    driver.pass_time(3)
+    driver.play("start-scene", kind="horizontal")
+    driver.play("spend", value=3, pc=0)
+    driver.play("choose", value=3)
+    storey = driver.sim.truth.layers.index("111")
+    with patch("rig.sim.shapes.choose_pulls", return_value=[(storey, 1)]):
+        driver.sim.pull()
+    driver.pass_time()
+    gm.shows("1 block seems to be out")
+    gm.shows("2 to go")
+    expect(tv.page.get_by_role("img", name="0 of 3 moved, and 1 likely").first).to_be_visible()
+    driver.sim.topple()
+    driver.pass_time()
+    gm.tap("It was an accident, with 1 pulled")
+    gm.shows("20 blocks")

@@ -65,10 +65,13 @@ class Fall(DieScraperCommand, frozen=True):
 class Accident(DieScraperCommand, frozen=True):
     """A fall that costs nothing: play resumes where it was once the tower is rebuilt."""
 
+    moved: int | UnsetType = UNSET  # The blocks moved before it, if not all were written down.
     timeline_text = "The fall was an accident"
 
     def apply(self, state: State) -> State:
         if state.phase == "tallying":
+            if self.moved is not UNSET:
+                state = WorkCommand().with_moved(state, self.moved, state.stock.storeys)
             state = replace(state, phase="moving")
         elif state.phase == "deciding":
             state = replace(state, phase="striking" if state.actions[-1].shifted else "shifting")

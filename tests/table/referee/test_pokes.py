@@ -3,6 +3,7 @@
 import pytest
 
 from rig.games.layers import with_slot
+from rig.watch.events import TowerSeen
 from tests.table.referee.test_count import ONE_OUT, TOWER, TWO_OUT, with_storey
 from tests.table.referee.test_open_table import FULL, start
 
@@ -65,7 +66,11 @@ def test_a_faint_gap_that_would_finish_the_scene_is_asked_about(two_to_pull):
 
 def test_the_tally_after_a_fall_starts_from_the_likely_pulls(two_to_pull):
     two_to_pull.collapse()
+    two_to_pull.read(TOWER[:2])
+    two_to_pull.table.observe(TowerSeen(two_to_pull.now, standing=False))
     assert (two_to_pull.view["phase"], shown(two_to_pull)) == ("tallying", (0, 1))
+    two_to_pull.tap("accident", moved=1)
+    assert (two_to_pull.tower, shown(two_to_pull)) == ("20/10", (1, 0))
 
 
 def test_a_turn_of_jenga_names_no_storey_if_either_of_two_gaps_may_be_the_poke(driver, start):

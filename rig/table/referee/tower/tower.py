@@ -127,7 +127,7 @@ def _taken_down(step: Step, rules: TowerRules[Any], reading: TowerSeen, acting: 
                 falls.ask(step, rules, CHANGED, reading)
         case Unexplained() as unexplained:
             memory.tower = replace(unexplained, was_down=True)
-        case _:
+        case Standing():
             memory.tower = Down()
     memory.count = Count()
 

@@ -50,7 +50,7 @@ const Rubble = () =>
 export function BlockTower({ state, layers, mark, fallen }) {
   const { tower_seen: seen, referee } = state;
   const up = ["standing", "moving"].includes(referee.tower.stage);
-  const real = up && seen?.sure && seen.layers?.length === layers.length;
+  const real = up && (seen?.sure || referee.likely_pulls.length > 0) && seen?.layers?.length === layers.length;
   const hinting = hints.use() && up;
   const pullable = (hinting && real && seen.stability?.pullable) || [];
   const open = state.game.view.open_storeys ?? Infinity;

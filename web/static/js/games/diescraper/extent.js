@@ -17,10 +17,12 @@ function Numbers({ label, values, chosen, choose }) {
   `;
 }
 
+export const likelyMoved = ({ view: { work } }, referee) => Math.min(work.moved + referee.likely_pulls.length, work.count);
+
 /** How many blocks moved and how tall it stood, starting from what the rig last saw. */
-export function ExtentPicker({ game, referee, type, verb }) {
-  const { work, stock } = game.view;
-  const [moved, setMoved] = useState(Math.min(work.moved + referee.likely_pulls.length, work.count));
+export function ExtentPicker({ game, referee, type, prefix = "" }) {
+  const { stock } = game.view;
+  const [moved, setMoved] = useState(likelyMoved(game, referee));
   const [storeys, setStoreys] = useState(stock.storeys);
   const moves = movesOf(game, type);
   const fitting = moves.filter(({ command }) => command.moved === moved);
@@ -44,7 +46,7 @@ export function ExtentPicker({ game, referee, type, verb }) {
           choose=${setStoreys}
         />`
       }
-      ${chosen && html`<button class="primary big" onClick=${() => play(chosen.command)}>${verb}: ${chosen.label}</button>`}
+      ${chosen && html`<button class="primary big" onClick=${() => play(chosen.command)}>${prefix}${chosen.label}</button>`}
     </div>
   `;
 }

@@ -23,7 +23,7 @@ export function Player({ state, seat }) {
       </div>
       <${RemoteRoll} state=${state} seat=${seat} />
       <${OwnMoves} game=${game} seat=${seat} />
-      <${Guide} view=${view.phase === "tallying" ? { ...view, guide: FALLEN } : view} />
+      <${Guide} view=${view.phase === "tallying" ? { ...view, guide: FALLEN } : view} referee=${state.referee} />
       ${view.rebuild ? html`<${Plan} layers=${view.blueprint} />` : html`<${Stakes} state=${state} />`}
       <${Stock} view=${view} />
       <${Cards} view=${view} />

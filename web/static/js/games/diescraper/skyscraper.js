@@ -114,14 +114,13 @@ function stability({ pulls_left: pulls, margin }) {
 }
 
 /** The real tower when the camera is sure of it and it matches the game's, else a plan for one. */
-export function Skyline({ state: { game, tower_seen: seen } }) {
+export function Skyline({ state: { game, referee, tower_seen: seen } }) {
   const { stock, blueprint, goal_storeys: goal, tower_down: down, scenes } = game.view;
   const scene = scenes.at(-1);
   const real =
     !down &&
-    seen?.sure &&
-    seen.layers &&
-    seen.blocks === stock.blocks &&
+    seen?.layers &&
+    (referee.likely_pulls.length > 0 || (seen.sure && seen.blocks === stock.blocks)) &&
     seen.storeys === stock.storeys;
   const hinting = hints.use();
   return html`

@@ -7,7 +7,7 @@ import { DicePad } from "../../parts/rolls.js";
 import { useSettling } from "../../parts/steady.js";
 import { classes, html } from "../../ui.js";
 import { Choose } from "./choose.js";
-import { ExtentPicker } from "./extent.js";
+import { ExtentPicker, likelyMoved } from "./extent.js";
 import { Ideas, NamingGuide, toName } from "./naming.js";
 import { Consequence, Kind } from "./options.js";
 import { castOf } from "./party.js";
@@ -113,7 +113,7 @@ const Rolling = ({ state: { game } }) => html`
 function Moving({ state: { game, referee } }) {
   const conceding = (close) => html`
     <${Dialog} title="Concede: how far did they get?" close=${close}>
-      <${ExtentPicker} game=${game} referee=${referee} type="concede" verb="Concede" />
+      <${ExtentPicker} game=${game} referee=${referee} type="concede" />
     <//>
   `;
   // The camera's reading only marks a height, so that it never swaps one button for another.
@@ -140,10 +140,14 @@ function Moving({ state: { game, referee } }) {
   `;
 }
 
-const Tallying = ({ state: { game, referee } }) => html`
-  <${ExtentPicker} game=${game} referee=${referee} type="tally" verb="Confirm" />
-  <div class="row minor">${buttons(game, ["accident"])}</div>
-`;
+function Tallying({ state: { game, referee } }) {
+  const moved = likelyMoved(game, referee);
+  const resuming = { label: `It was an accident, with ${moved} pulled`, command: { type: "accident", moved } };
+  return html`
+    <${ExtentPicker} game=${game} referee=${referee} type="tally" prefix="Confirm: " />
+    <div class="row minor">${referee.likely_pulls.length ? html`<${MoveButton} move=${resuming} />` : buttons(game, ["accident"])}</div>
+  `;
+}
 
 function Resting({ state: { game } }) {
   return html`
@@ -182,7 +186,7 @@ const PHASES = {
 function Words({ state: { game, referee, paused, tower_seen: seen } }) {
   const { view } = game;
   const scene = view.scenes.at(-1);
-  const guide = toName(view) ? html`<${NamingGuide} view=${view} />` : html`<${Guide} view=${view} />`;
+  const guide = toName(view) ? html`<${NamingGuide} view=${view} />` : html`<${Guide} view=${view} referee=${referee} />`;
   const total = inFinale(view) && html`<${Total} view=${view} />`;
   if (view.rebuild) {
     return html`

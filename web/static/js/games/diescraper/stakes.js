@@ -38,14 +38,27 @@ function kicker(view) {
   return `Scene ${scene.number} · ${verdict}${scene.result}${next}`;
 }
 
-export function Guide({ view }) {
+/** The guide counts the pulls that the camera is not sure of too, so that nobody pulls too many. */
+function guideOf(view, referee) {
+  const likely = view.phase === "moving" && referee.likely_pulls.length;
+  if (!likely) return view.guide;
+  const { count, moved } = view.work;
+  const toGo = count - moved - likely;
+  const doubt = `${counted(likely, "block")} ${likely > 1 ? "seem" : "seems"} to be out.`;
+  return toGo > 0
+    ? { step: `Pull ${counted(count, "block")}: ${toGo} to go`, detail: `${doubt} One that is only pushed in does not count.` }
+    : { step: "Hands off: let it stand", detail: `${doubt} If one is only pushed in, pull on.` };
+}
+
+export function Guide({ view, referee }) {
+  const { step, detail } = guideOf(view, referee);
   const scene = view.scenes.at(-1);
   const story = !scene?.outcome && !view.tower_down && scene?.story;
   return html`
     <div class="guide" aria-live="polite">
       <p class="kicker" data-state=${view.actions.length ? null : scene?.outcome}>${kicker(view)}</p>
-      <h2 data-state=${view.ending}>${keepNumbersWithNouns(view.guide.step)}</h2>
-      <p>${view.guide.detail}</p>
+      <h2 data-state=${view.ending}>${keepNumbersWithNouns(step)}</h2>
+      <p>${detail}</p>
       ${view.scheme_step && !view.tower_down && !view.actions.length && html`<p class="story scheme"><b>Meanwhile.</b> ${view.scheme_step}</p>`}
       ${story && html`<p class="story"><b>${story.title}.</b> ${story.cue}</p>`}
     </div>
