@@ -15,7 +15,7 @@ from rig.vision.dice import shapes
 from rig.vision.dice.faces import MARKED, NOT_D6, RETRY_POSES, FaceReading, read_faces
 from rig.vision.dice.finder import Candidate
 from rig.vision.dice.marks import look_closer
-from rig.vision.dice.search import CERTAIN
+from rig.vision.dice.search import CERTAIN, same_die
 from rig.vision.dice.shapes import DIAMETER, Body, read_bodies
 
 D6 = 1 + shapes.SIDES.index(6)  # Among a body's chances.
@@ -60,7 +60,8 @@ def part_by_shape(
         faces = [other for other in faces if other not in parts]
         if face.chances[NOT_D6] > face.chances[1:NOT_D6].sum():
             others.append(Shaped(body, face))
-        else:
+        # A second look at something beside a die can end on that die's own face.
+        elif not any(same_die(face, other) for other in plain if other in faces):
             confirmed.append(face)
     # Among pips alone the face readers know best. Beside other shapes they are often fooled.
     disputed = [face for face in asked if others or face.kind == NOT_D6]

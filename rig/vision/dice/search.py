@@ -129,12 +129,12 @@ def _one_face_per_die(faces: list[FaceReading]) -> list[FaceReading]:
         return face.confidence - ODD_LEAN_COST * odd_lean + FINDER_VOTE * face.place.odds
 
     for face in sorted(whole, key=score, reverse=True):
-        if not any(_same_die(face, other) for other in kept):
+        if not any(same_die(face, other) for other in kept):
             kept.append(face)
     return kept
 
 
-def _same_die(one: FaceReading, other: FaceReading) -> bool:
+def same_die(one: FaceReading, other: FaceReading) -> bool:
     width = max(one.place.width, other.place.width)
     return min(one.place.width, other.place.width) > SMALLEST_PIP * width and (
         _distance(one.place, other.place) <= SAME_DIE
