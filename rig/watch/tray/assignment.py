@@ -12,11 +12,10 @@ import lap
 import numpy as np
 
 from rig.colour import colour_distance
-from rig.die_faces import UNREAD
 from rig.picture import Array
 from rig.vision.readings import Die
 from rig.watch.tray.evidence import Departure
-from rig.watch.tray.view import apart
+from rig.watch.tray.view import DRIFT, apart
 
 LIFTED = {Departure.UNTOUCHED: 12, Departure.BRUSHED: 10, Departure.COVERED: 4, Departure.TAKEN: 0}
 SET_DOWN = 4  # A new die that did not tumble.
@@ -25,11 +24,10 @@ RETURNED = 6  # A die that was taken away, and tumbles back without being thrown
 TRAVEL = 1.5  # Times log(1 + d²), for a shove of d die widths: most are short, and a few are long.
 KNOCKED_OVER = 5.5  # To one particular other face.
 ROLLED_ON = 2.5  # The same, on top of the cost of a long shove.
-MISSHAPEN = 4  # A doubtful die that was taken for quite another shape.
+MISREAD = 9  # A wrong face or shape, times the square of the reader's confidence.
 COLOUR_SLACK = 12  # The `colour_distance` that shading explains, which costs nothing.
 COLOUR_STEP = 4  # Each this much more costs one.
-CLOSE_CALL = 3  # A runner-up within this is over a twentieth as likely as the best.
-CLOSE_KNOCK = 4  # A fiftieth, when no hand was near. Knocks are common, so long odds come up.
+CLOSE_CALL = 4  # A runner-up within this is over a fiftieth as likely as the best.
 FORBIDDEN = 1e4
 
 
@@ -53,18 +51,18 @@ def assign(
     `detours` has a further cost for each pair, from following the dice between frames.
     """
     rows, columns = len(known), len(seen)
-    # A hand that took one die has probably taken the others that it reached.
-    if any(how in (Departure.COVERED, Departure.TAKEN) for _, how in known):
-        known = [
-            (die, Departure.COVERED if how is Departure.BRUSHED else how) for die, how in known
-        ]
     # A spare column for each known die means lifted, and a spare row for each seen die means new.
     costs = np.zeros((rows + columns, rows + columns))
     for row, (was, departure) in enumerate(known):
         costs[row, :columns] = [pairing_cost(was, departure, *now, by_colour) for now in seen]
         costs[row, columns:] = LIFTED[departure]
-    costs[:rows, :columns] += detours
+    # One wrong sighting can spoil the true path, so no path is less likely than vanishing.
+    costs[:rows, :columns] += np.minimum(detours, LIFTED[Departure.UNTOUCHED])
     costs[rows:, :columns] = [0 if tumbled else SET_DOWN for _, tumbled in seen]
+    # A hand that took one die has probably taken the others that it reached.
+    reached = [row for row, (_, how) in enumerate(known) if how is not Departure.UNTOUCHED]
+    if set(reached).difference(_solve(costs, rows, columns).was.values()):
+        costs[reached, columns:] = costs[reached, columns:].clip(max=LIFTED[Departure.COVERED])
 
     def explains_tumbling(option: Assignment) -> bool:
         """A die that rolls by itself was thrown, or was hit by one that was."""
@@ -84,8 +82,7 @@ def assign(
         options.append(_solve(varied, rows, columns))
     options = [option for option in options if option.cost < FORBIDDEN]
     best, *rest = sorted(filter(explains_tumbling, options), key=lambda option: option.cost)
-    margin = CLOSE_KNOCK if all(how is Departure.UNTOUCHED for _, how in known) else CLOSE_CALL
-    close = (option for option in rest if option.cost < best.cost + margin)
+    close = (option for option in rest if option.cost < best.cost + CLOSE_CALL)
     return best, [option for option in close if values(option) != values(best)]
 
 
@@ -102,18 +99,19 @@ def _rolled(was: Die, now: Die) -> bool:
 def pairing_cost(
     was: Die, departure: Departure, now: Die, tumbled: bool, by_colour: bool = True
 ) -> float:
-    if was.sure and now.sure and was.sides != now.sides:
-        return FORBIDDEN
-    moving = TRAVEL * math.log1p(apart(was, now) ** 2)
+    shove = apart(was, now)
+    moving = TRAVEL * math.log1p(shove**2)
+    misread = MISREAD * min(was.confidence, now.confidence) ** 2
     if was.face != now.face:
-        # A doubtful value may just have been misread.
-        misread = not (was.sure and now.sure)
-        moving = moving + ROLLED_ON if misread else max(moving + ROLLED_ON, KNOCKED_OVER)
+        # A die travels about its own width to turn over. If it has not, and no hand half hides it,
+        # it was misread or another die lies on it.
+        travel = np.clip(shove, DRIFT, 1) if departure is Departure.UNTOUCHED else 1
+        moving = max(moving + ROLLED_ON, min(KNOCKED_OVER / travel, misread))
     if tumbled:
         moving += RETURNED * (departure is Departure.TAKEN)
     elif departure is not Departure.UNTOUCHED:
         moving = min(moving, CARRIED + moving / 100)
     if was.sides not in (now.sides, *now.other_sides) and now.sides not in was.other_sides:
-        moving += MISSHAPEN * (UNREAD not in (was.value, now.value))
+        moving += misread
     unlike = colour_distance(was.colour, now.colour) if by_colour else 0
     return moving + max(unlike - COLOUR_SLACK, 0) / COLOUR_STEP

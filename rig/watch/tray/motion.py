@@ -67,14 +67,12 @@ class TrayMotion:
 
     def settle(self) -> None:
         """Take the newest view as the tray at rest, and forget how it came about."""
-        self.still = self.now
+        self.still, self.now.changed = self.now, None
         self.views = deque([self.still], KEPT_VIEWS)
         self.dice_moved_t = self.stopped_t = -math.inf
 
     def changed(self, view: View, shadows: bool = False) -> Array:
         """Return a mask of where a view differs from the tray at rest, placed as in the newest."""
-        if view is self.still:
-            return np.zeros_like(self.edge)
         changed = view.changed = view.changed or self.changes(self.still, view)
         return self.now.carried(changed.with_shadows if shadows else changed.things, view)
 

@@ -1,14 +1,33 @@
 """Says what the frames of a throw show of the dice themselves, as the finder sights them."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise, starmap, takewhile
 
+import cv2
+import numpy as np
+
+from rig.die_faces import UNREAD
 from rig.picture import Array
+from rig.vision.dice.finder import TYPICAL_WIDTH, find_places
 from rig.vision.readings import Die
-from rig.watch.tray.evidence import BODY, SAME_LOOK, SAME_POSE
-from rig.watch.tray.motion import TrayMotion
+from rig.watch.tray.motion import KEPT_VIEWS, TrayMotion
 from rig.watch.tray.paths import detours
-from rig.watch.tray.view import FACE, KnownDie, View, apart
+from rig.watch.tray.view import BODY, FACE, SAME_LOOK, SAME_POSE, KnownDie, View, clear_of
+
+LEAST_SIGHTING = -1.2  # The finder's log odds. A die in flight gets less than one at rest.
+
+
+@lru_cache(KEPT_VIEWS)
+def sighted(view: View, die_width: int) -> list[Die]:
+    """Return what may be dice, at rest or in flight. Only their places are known."""
+    zoom, width = min(TYPICAL_WIDTH / die_width, 1), die_width / view.scale
+    small = np.asarray(cv2.resize(view.pixels, None, fx=zoom, fy=zoom), np.uint8)
+    return [
+        Die(UNREAD, x, y, width, (0, 0, 0), 1 / (1 + math.exp(-odds)), odds > 0, ())
+        for x, y, _, odds in find_places(small, zoom * view.scale, LEAST_SIGHTING)
+    ]
 
 
 class Sightings:
@@ -16,12 +35,13 @@ class Sightings:
 
     def __init__(self, motion: TrayMotion, thrown_t: float, kept: Sequence[Die]) -> None:
         self._motion, self._views, self._kept = motion, list(motion.views), kept
-        self._throw = [view for view in self._views if view.t > thrown_t and view.moved is not None]
+        self._throw = [view for view in self._views if view.t > thrown_t and view.moved.any()]
+        self._thrown_t = thrown_t
 
     def any_in_flight(self, resting: Sequence[Die]) -> bool:
         """Return whether a frame of the throw plainly shows a die at none of these places."""
         dice = (die for view in self._throw for die in self._dice_in(view))
-        return any(die.sure and _clear_of(resting, die, FACE) for die in dice)
+        return any(die.sure and clear_of(resting, die, FACE) for die in dice)
 
     def most_at_once(self, moved: Sequence[Die]) -> int:
         """Return the most dice that any frame of the throw plainly shows.
@@ -34,16 +54,18 @@ class Sightings:
             dice = [
                 die
                 for die in self._dice_in(view)
-                if die.sure and (now.patch(changed, die).any() or not _clear_of(moved, die, FACE))
+                if die.sure and (now.patch(changed, die).any() or not clear_of(moved, die, FACE))
             ]
             # A die that is tumbling or half hidden may be sighted by two of its faces.
-            return sum(_clear_of([*self._kept, *dice[:n]], die, BODY) for n, die in enumerate(dice))
+            return sum(clear_of([*self._kept, *dice[:n]], die, BODY) for n, die in enumerate(dice))
 
         return max(map(count, self._throw), default=0)
 
     def detours(self, knocked: Sequence[KnownDie], seen: Sequence[Die]) -> Array:
         """Return how badly the frames fit each knocked die, by row, having become each seen one."""
         first = min(map(self._last_lay, knocked), default=len(self._views))
+        # Before the throw its dice are out of sight, which says nothing about the knock.
+        first = max(first, sum(view.t <= self._thrown_t for view in self._views[:-2]) - 1)
         steps = reversed(list(pairwise(self._views[first:])))
         frames = ((self._dice_in(view), later.t - view.t) for view, later in steps)
         return detours(list(starmap(self._motion.now.locate, knocked)), seen, frames)
@@ -56,9 +78,5 @@ class Sightings:
 
     def _dice_in(self, view: View) -> list[Die]:
         motion = self._motion
-        dice = (motion.now.locate(die, view) for die in view.sightings(motion.die_width))
-        return [die for die in dice if _clear_of(self._kept, die, FACE)]
-
-
-def _clear_of(others: Sequence[Die], die: Die, widths: float) -> bool:
-    return all(apart(die, other) > widths for other in others)
+        dice = (motion.now.locate(die, view) for die in sighted(view, math.ceil(motion.die_width)))
+        return [die for die in dice if clear_of(self._kept, die, FACE)]

@@ -1,5 +1,6 @@
 """Learns how large the table's dice are, so that a cup or a coaster is not read as a huge one."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -12,15 +13,13 @@ KEPT_WIDTHS = 12
 
 class DiceSizes:
     def __init__(self) -> None:
-        self._widths: deque[float] = deque(maxlen=KEPT_WIDTHS)
+        self._widths = deque([math.inf] * ENOUGH_DICE, KEPT_WIDTHS)
         self._last_read: Sequence[Die] = ()
 
     def plausible(self, read: Sequence[Die]) -> list[Die]:
-        """Return the dice of a reading that are not far larger than those seen before."""
+        """Return the dice of a reading that are not far larger than the third smallest."""
         self._last_read = read
-        if len(self._widths) < ENOUGH_DICE:
-            return list(read)
-        usual = sorted(self._widths)[len(self._widths) // 4]
+        usual = sorted(self._widths)[ENOUGH_DICE - 1]
         return [die for die in read if die.width < PALM * usual]
 
     def learn(self) -> None:

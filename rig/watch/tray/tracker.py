@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rig.die_faces import UNREAD, face_words
+from rig.vision.dice.reader import ODD_SIZE
 from rig.vision.readings import Die
 from rig.watch.tray.assignment import assign
-from rig.watch.tray.evidence import REST_S, SAME_LOOK, Departure, Evidence
+from rig.watch.tray.evidence import REST_S, Departure, Evidence
 from rig.watch.tray.sightings import Sightings
-from rig.watch.tray.view import DRIFT, FACE, KnownDie, View, apart
+from rig.watch.tray.view import DRIFT, FACE, SAME_LOOK, KnownDie, View, apart, clear_of
 
 REMEMBERED = 40  # Lifted dice that are kept in case they were only hidden.
 
@@ -71,11 +72,10 @@ class DiceTracker:
         changes = TrayChanges(now)
         places = [now.locate(*known) for known in self.known.values()]
         seen = [*read, *evidence.unread([*read, *places])]
-        returned = self._keep_in_place(seen, evidence, changes)
+        seen = self._keep_in_place(seen, evidence, changes)
+        returned = self._find_again(seen, evidence, changes)
         changes.overlooked = [
-            die
-            for die in seen
-            if all(apart(place, die) > FACE for place in places) and evidence.was_there(die)
+            die for die in seen if clear_of(places, die, FACE) and evidence.was_there(die)
         ]
         # A doubtful thing that is only passing is no die, or none that could be read yet.
         seen = changes.stirred = [
@@ -84,14 +84,14 @@ class DiceTracker:
             if die not in changes.overlooked
             and (die.sure or not evidence.came_since(die, now.t - REST_S))
         ]
-        changes.complete = all(die.sure or die.symbol for die in seen)
         flying = {id_ for id_, known in self.known.items() if evidence.flying_at_first(*known)}
         absent = [id_ for id_ in self.known if id_ not in changes.kept.keys() | flying]
         left = [(now.locate(*self.known[n]), evidence.departure(*self.known[n])) for n in absent]
+        # Whatever knocked an old die may be unread so far, or in mid-air in a stuck picture.
+        untouched = any(how is Departure.UNTOUCHED for _, how in left)
+        unexplained = untouched and len(seen) <= len(left) and evidence.saw_free_movement
+        changes.complete = all(die.sure or die.symbol for die in seen) and not unexplained
         if not seen:
-            # A die that was knocked and is nowhere to be seen may be in mid-air in a stuck picture.
-            lost = any(how is Departure.UNTOUCHED for _, how in left)
-            changes.complete = not (lost and evidence.saw_free_movement)
             return changes
 
         kept = [now.locate(*known) for known in changes.kept.values()]
@@ -101,7 +101,7 @@ class DiceTracker:
         turned = sorted(die.face for die in seen) != sorted(die.face for die, _ in left)
         more_than_pushed = len(seen) > len(left) or (by_hand and turned)
         thrown = more_than_pushed or sightings.any_in_flight([*places, *seen])
-        tumbled = [thrown and evidence.tumbled(die) for die in seen]
+        tumbled = [thrown and die not in returned and evidence.tumbled(die) for die in seen]
         in_throw = [
             rolled or (any(tumbled) and evidence.came_with_throw(die))
             for die, rolled in zip(seen, tumbled, strict=True)
@@ -119,8 +119,8 @@ class DiceTracker:
             say(f"{named(die)} left its place {how.value}, and is {became}")
 
         new = {n for n in best.new if in_throw[n]}
-        unseen = {n for n in new if not tumbled[n]}
-        doubted, others = unseen if 2 * len(unseen) >= len(new) else set(), []
+        doubted: set[int] = set()
+        others: list[Die] = []
         for rival in rivals if new else ():
             doubted |= best.new - rival.new or rival.new - best.new
             others += [seen[n] for n in rival.new - best.new if seen[n].value != UNREAD]
@@ -128,17 +128,10 @@ class DiceTracker:
             say(f"the new dice may be {values}, which costs {rival.cost - best.cost:.1f} more")
         lifted = [how for row, (_, how) in enumerate(left) if row not in best.was.values()]
         moved = [left[row][0] for row in best.was.values()]
-        if new and (Departure.UNTOUCHED in lifted or sightings.most_at_once(moved) > len(seen)):
+        missing = flying or Departure.UNTOUCHED in lifted
+        if new and (missing or sightings.most_at_once(moved) > len(seen)):
             doubted, changes.complete = doubted | new, False
-            say("a die is missing, and no hand was seen to take it")
-        if flying:
-            doubted |= new
-            say("the throw began before the first frame, so this may be only part of it")
-
-        if back := {n for n in best.new if seen[n] in returned}:
-            doubted |= back
-            in_throw = in_throw if new - back else [False] * len(seen)
-            say("a die was taken, and has come back to the same place and face")
+            say("not every die is accounted for, so this may be only part of the throw")
 
         for n, die in enumerate(seen):
             if n in doubted:
@@ -152,31 +145,54 @@ class DiceTracker:
         return changes
 
     def _keep_in_place(
-        self, seen: list[Die], evidence: Evidence, changes: TrayChanges
+        self, seen: Sequence[Die], evidence: Evidence, changes: TrayChanges
     ) -> list[Die]:
-        """Keep each die that lies as it lay, read or not, and take it out of `seen`.
+        """Keep each known die that lies as it lay, read or not. Return the other dice seen."""
+        now, others = evidence.now, list(seen)
+        for id_, known in self.known.items():
+            place = now.locate(*known)
+            here = [die for die in others if apart(place, die) < FACE]
+            # A die that is half hidden or blurred is misread, but a six is also like a four.
+            replaced = any(_surely_differ(place, die) and evidence.tumbled(die) for die in here)
+            alike = now.likeness(*known) > SAME_LOOK and not replaced
+            if alike or any(_is_read_again(place, die) or _is_part_of(place, die) for die in here):
+                better = (
+                    die for die in here if die.sure >= place.sure and not _is_part_of(place, die)
+                )
+                changes.kept[id_] = next((KnownDie(die, now) for die in better), known)
+                others = [die for die in others if die not in here]
+        return others
 
-        Return those that are left in because they had gone, and have tumbled back.
+    def _find_again(self, seen: list[Die], evidence: Evidence, changes: TrayChanges) -> list[Die]:
+        """Keep each die that was gone and lies as it lay, and take it out of `seen`.
+
+        Return those that are left in because they tumbled back, which is too rare to trust.
         """
         now, returned = evidence.now, []
-        for id_, known in [*self.known.items(), *reversed(self._gone.items())]:
-            place, alike = now.locate(*known), now.likeness(*known) > SAME_LOOK
-            here = next((die for die in seen if apart(place, die) < FACE), None)
-            gone = id_ not in self.known
-            if here is None:
-                changes.kept |= {id_: known} if alike and not gone else {}
+        for (id_, known), die in itertools.product(reversed(self._gone.items()), list(seen)):
+            place = now.locate(*known)
+            there = die in seen and apart(place, die) < FACE and not _surely_differ(place, die)
+            if not (there and now.likeness(*known) > SAME_LOOK):
                 continue
-            if here.face == place.face:
-                same = alike or (not gone and apart(place, here) < 2 * DRIFT)
+            if evidence.tumbled(die):
+                returned.append(die)
             else:
-                # A die that is half hidden or blurred is misread, but a six is also like a four.
-                same = alike and not (here.sure and place.sure and (gone or evidence.tumbled(here)))
-            if same and gone and evidence.tumbled(here):
-                returned += [here] * (here.face == place.face)
-            elif same:
-                changes.kept[id_] = KnownDie(here, now) if here.sure or not place.sure else known
-                seen.remove(here)
+                changes.kept[id_] = KnownDie(die, now)
+                seen.remove(die)
         return returned
+
+
+def _surely_differ(one: Die, other: Die) -> bool:
+    return one.sure and other.sure and one.face != other.face
+
+
+def _is_read_again(known: Die, die: Die) -> bool:
+    return die.face == known.face and apart(known, die) < 2 * DRIFT
+
+
+def _is_part_of(known: Die, die: Die) -> bool:
+    """Return whether a face is only the corner of a known die that a finger leaves in view."""
+    return die.sides == known.sides and die.width * ODD_SIZE < known.width
 
 
 def doubt(die: Die) -> Die:
@@ -185,6 +201,4 @@ def doubt(die: Die) -> Die:
 
 
 def named(die: Die) -> str:
-    unread = "symbol" if die.symbol else "unread thing"
-    face = unread if die.value == UNREAD else face_words(*die.face, die.sure)
-    return f"the {face} at {die.x:.0f},{die.y:.0f}"
+    return f"the {face_words(*die.face, die.sure)} at {die.x:.0f},{die.y:.0f}"

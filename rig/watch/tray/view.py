@@ -1,6 +1,7 @@
 """A small copy of one frame of the tray, and how the camera was aimed and focused for it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,9 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from rig.die_faces import UNREAD
 from rig.picture import Array
-from rig.vision.dice.finder import TYPICAL_WIDTH, find_places
 from rig.vision.readings import Die
 from rig.watch.imaging.difference import LOG_LEVELS, Changes, is_grey
 from rig.watch.imaging.focus import blurred
@@ -19,9 +18,12 @@ from rig.watch.imaging.stabilise import faint_detail, warped
 
 # In die widths.
 FACE = 0.45  # From a die's centre to just inside its edge.
+BODY = 0.95  # From the centre of a top face to beyond the die's corners and sides.
 DRIFT = 0.1  # How far a die may seem to move when a hand-held camera is not followed exactly.
 
-LEAST_SIGHTING = -1.2  # The finder's log odds. A die in flight gets less than one at rest.
+# Correlations of a die's picture with its place in another view.
+SAME_LOOK = 0.8  # It is there, perhaps in a shadow.
+SAME_POSE = 0.95  # It has not stirred.
 
 
 @dataclass(eq=False)
@@ -31,10 +33,12 @@ class View:
     scale: float  # Pixels here for each pixel of the frame.
     aim: Array = field(default_factory=lambda: np.eye(3))  # Maps the first view's pixels to these.
     blur: float = 0  # How much more than the first view had, in square pixels.
-    moved: Array | None = None  # A mask of what moved since the view before, if anything did.
+    moved: Array = field(init=False)  # A mask of what moved since the view before.
     changed: Changes | None = None  # What differs from the tray at rest, once it is needed.
     after_outage: bool = False
-    _sightings: list[Die] | None = None
+
+    def __post_init__(self) -> None:
+        self.moved = np.zeros(self.pixels.shape[:2], np.uint8)
 
     @cached_property
     def detail(self) -> Array:
@@ -43,18 +47,6 @@ class View:
     @cached_property
     def grey(self) -> bool:
         return is_grey(self.pixels)
-
-    def sightings(self, die_width: float) -> list[Die]:
-        """Return what may be dice, at rest or in flight. Only their places are known."""
-        if self._sightings is None:
-            zoom = min(TYPICAL_WIDTH / die_width, 1)
-            small = np.asarray(cv2.resize(self.pixels, None, fx=zoom, fy=zoom), np.uint8)
-            width = die_width / self.scale
-            self._sightings = [
-                Die(UNREAD, x, y, width, (0, 0, 0), 1 / (1 + math.exp(-odds)), odds > 0, ())
-                for x, y, _, odds in find_places(small, zoom * self.scale, LEAST_SIGHTING)
-            ]
-        return self._sightings
 
     def shift_from(self, other: "View") -> float:
         """Return how far the camera's movement since another view has taken a corner, in pixels."""
@@ -80,8 +72,6 @@ class View:
 
     def locate(self, die: Die, seen_in: "View") -> Die:
         """Return a die with its position carried over from the view in which it was seen."""
-        if seen_in.aim is self.aim:
-            return die
         x, y = (self.movement_from(seen_in) / [1, 1, self.scale] @ (die.x, die.y, 1)).tolist()
         return replace(die, x=x, y=y)
 
@@ -118,3 +108,7 @@ class KnownDie(NamedTuple):
 def apart(one: Die, other: Die) -> float:
     """Return the distance between two dice, in die widths."""
     return math.hypot(one.x - other.x, one.y - other.y) / one.width
+
+
+def clear_of(others: Sequence[Die], die: Die, widths: float) -> bool:
+    return all(apart(die, other) > widths for other in others)

@@ -10,6 +10,7 @@ from rig.die_faces import UNREAD, face_words
 from rig.picture import Box, Picture
 from rig.vision.dice import read_dice
 from rig.vision.dice.lean import doubt_cocked
+from rig.vision.dice.reader import SURE
 from rig.vision.readings import DOUBTFUL_INK, SURE_INK, DiceReading, Die
 from rig.watch.events import CameraState, Roll, RolledDie
 from rig.watch.explain import Explain, Mark
@@ -19,16 +20,15 @@ from rig.watch.tray.evidence import LONGEST_THROW_S, REST_S, Evidence
 from rig.watch.tray.motion import TrayMotion
 from rig.watch.tray.sizes import DiceSizes
 from rig.watch.tray.tracker import DiceTracker, TrayChanges, doubt
-from rig.watch.tray.view import apart
+from rig.watch.tray.view import BODY, FACE, apart
 
-PATIENCE_S = 0.5  # How long a doubtful throw waits for a better look.
+PATIENCE_S = 0.7  # How long after it landed a doubtful throw waits for a better look.
 OUTAGE_S = 1.5  # A hand could come and go unseen in a longer gap between frames.
 STILL_STEP_S = 0.09  # A still tray gets ten checks a second at most, which no throw slips between.
 FULL_CHECK_S = 3.0  # The frame check can miss a faint die, so a still tray is compared this often.
 
 DIM = 48  # In grey levels. A covered lens at full gain is not black, but it is darker than this.
-OVERLAP = 0.8  # In die widths. Dice cannot lie closer, so an unlikely face there is a shadow.
-UNLIKELY = 0.5  # The reader's confidence in such a face.
+UNLIKELY = 0.5  # A face with less confidence that overlaps a sure die is its shadow.
 CLOSE_UP = 1.4  # From the middle of a die's picture to its edge, in die widths.
 INKS = {True: SURE_INK, False: DOUBTFUL_INK}
 
@@ -47,11 +47,21 @@ class Draft:
     picture: Picture
     rank: tuple[float, ...]
     landed_t: float  # When the last of its dice reached its place.
-    found_t: float  # When this many dice were first read.
+    unobstructed: bool  # No hand or blur was in the way.
 
     def due_t(self, more: bool) -> float:
         """Return when to stop waiting. With `more`, other dice may be rolling or out of sight."""
-        return min(self.landed_t + LONGEST_THROW_S, math.inf if more else self.found_t + PATIENCE_S)
+        return self.landed_t + (LONGEST_THROW_S if more else PATIENCE_S)
+
+    def disputes(self, die: Die) -> bool:
+        """Return whether a die is doubtful on the average of this reading and another.
+
+        Otherwise a cocked die would be read until noise happened to make it sure.
+        """
+        doubted = (was for was in self.changes.thrown if not was.sure and apart(was, die) < FACE)
+        return self.unobstructed and any(
+            was.confidence + die.confidence < 2 * SURE for was in doubted
+        )
 
 
 class TrayWatcher:
@@ -115,8 +125,8 @@ class TrayWatcher:
                 motion.settle()  # Keeps up with daylight.
             return []
         if self.state is not State.MOVING:
-            self._become(State.MOVING, t, "something moved" if motion.movers else "a new view")
-            motion.moved_t, self._again_t = t, t + (LONGEST_THROW_S if motion.movers else REST_S)
+            self._become(State.MOVING, t, "something moved")
+            motion.moved_t, self._again_t = t, t + LONGEST_THROW_S
         if motion.snatching and previous is not None:
             self._glimpse(previous, motion)
         return self._look(picture, t, motion) if self._reading_is_due(t, motion) else []
@@ -132,7 +142,7 @@ class TrayWatcher:
             if t - self._usable_t > OUTAGE_S:
                 self._become(State.BLIND, t, "no whole frames are coming")
         elif check.frozen(t) or check.brightest < DARK or covered:
-            self._become(State.BLIND, t, "frozen" if check.frozen(t) else "dark or covered")
+            self._become(State.BLIND, t, "the picture is frozen, dark or covered")
         else:
             return not self._stuck or check.repeats.frozen(t, LONGEST_THROW_S)
         return False
@@ -154,67 +164,62 @@ class TrayWatcher:
     def _glimpse(self, picture: Picture, motion: TrayMotion) -> None:
         """Read the frame before the newest, in case the arm that is coming takes a new die."""
         newest = motion.views.pop()
-        dice = self._dice_in(picture, motion)
-        evidence = Evidence(motion, dice)
-        changes = self._tracker.compare(dice, evidence)
-        if any(die.sure for die in changes.thrown):
-            changes.thrown = [d if evidence.has_rested(d) else doubt(d) for d in changes.thrown]
-            self._consider(changes, picture, False, evidence)
-        elif changes.only_handled and not evidence.hand.any():
-            self._tracker.enter(changes)
+        self._consider(*self._compare(picture, motion), picture, clear=False)
         motion.views.append(newest)
 
     def _look(self, picture: Picture, t: float, motion: TrayMotion) -> list[Roll]:
-        self._read_t, still_s = t, t - motion.moved_t
-        dice = self._dice_in(picture, motion)
-        evidence = Evidence(motion, dice)
-        changes = self._tracker.compare(dice, evidence)
+        changes, evidence = self._compare(picture, motion)
+        new, still_s = [*changes.thrown, *changes.set_down], t - motion.moved_t
+        soon = new or self._draft or still_s or motion.out_of_focus
+        self._read_t, self._again_t = t, t + (REST_S if soon else LONGEST_THROW_S)
         if not all(map(evidence.has_rested, changes.stirred)):
             self._explain(t, "read too soon: a die is still moving")
-            soon = changes.thrown or self._draft or still_s
-            self._again_t = t + (REST_S if soon else LONGEST_THROW_S)
             return []
-        hidden = evidence.hand.any() or motion.out_of_focus
         # New dice are not kept waiting by a moth, or they would join the next throw.
-        new = [*changes.thrown, *changes.set_down]
-        overdue_t = max(map(evidence.arrived_t, new), default=math.inf) + LONGEST_THROW_S
-        waited = still_s >= LONGEST_THROW_S or (t >= overdue_t and not hidden)
-        clear = waited or (still_s >= REST_S and not hidden)
-        # A die that is half under a hand is misread, so doubt alone waits for a clear view.
-        if any(die.sure or clear for die in changes.thrown):
-            self._consider(changes, picture, clear, evidence)
-        if self._draft is None:
-            done = waited or (clear and changes.complete)
-            self._again_t = t + REST_S if motion.out_of_focus else motion.moved_t + LONGEST_THROW_S
-            self._again_t = min(self._again_t, overdue_t if overdue_t > t else math.inf)
-            if changes.only_handled and not hidden:
-                self._tracker.enter(changes)
-        else:
+        overdue = t >= max(map(evidence.arrived_t, new), default=math.inf) + LONGEST_THROW_S
+        waited = still_s >= LONGEST_THROW_S or (overdue and not evidence.obstructed)
+        clear = waited or (still_s >= REST_S and not evidence.obstructed)
+        self._consider(changes, evidence, picture, clear)
+        if self._draft:
             due_t = self._draft.due_t(more=t - motion.dice_moved_t < REST_S)
             changes, picture = self._draft.changes, self._draft.picture
-            done = t >= due_t or (clear and changes.complete)
-            settled = changes.complete and all(die.sure for die in changes.thrown)
-            self._again_t = due_t if settled and not hidden else min(t + REST_S, due_t)
-        if not done:
+            waited, self._again_t = t >= due_t, min(self._again_t, due_t)
+        if not (waited or (clear and changes.complete)):
             self._explain(t, f"waiting for a better look; {len(changes.thrown)} thrown so far")
             return []
         motion.still_may_hold_hand = bool(evidence.hand.any()) or not clear
         return self._report(changes, picture, t, motion)
 
+    def _compare(self, picture: Picture, motion: TrayMotion) -> tuple[TrayChanges, Evidence]:
+        earlier = self._tracker.seen_from(motion.now, motion.die_width)
+        dice = doubt_cocked(self._dice_in(picture, motion), earlier, picture.shape)
+        evidence = Evidence(motion, dice)
+        return self._tracker.compare(dice, evidence), evidence
+
     def _consider(
-        self, changes: TrayChanges, picture: Picture, clear: bool, evidence: Evidence
+        self, changes: TrayChanges, evidence: Evidence, picture: Picture, clear: bool
     ) -> None:
         """Keep the reading with the most dice, and then the least doubt since they last moved."""
+        if changes.only_handled and not evidence.obstructed:
+            self._tracker.enter(changes)
+        # A die that is half under a hand is misread, so doubt alone waits for a clear view.
+        if not any(die.sure or clear for die in changes.thrown):
+            return
+        draft = self._draft
+        for n, die in enumerate(changes.thrown):
+            if self._stuck or not evidence.has_rested(die) or (draft and draft.disputes(die)):
+                changes.thrown[n], changes.complete = doubt(die), False
         read = sum(die.value != UNREAD for die in changes.thrown)
         rank = read, -sum(not die.sure for die in changes.thrown), clear
         landed_t = max(map(evidence.arrived_t, changes.stirred))
-        draft = self._draft
         # Two clear looks that agree settle it. With more, noise would make a cocked die sure.
         changes.complete |= draft is not None and clear and rank == draft.rank
-        if draft is None or read > draft.rank[0]:
-            self._draft = Draft(changes, picture, rank, landed_t, evidence.now.t)
-        elif rank >= draft.rank or (read == draft.rank[0] and landed_t > draft.changes.view.t):
-            self._draft = Draft(changes, picture, rank, landed_t, draft.found_t)
+        if (
+            draft is None
+            or rank >= draft.rank
+            or (read == draft.rank[0] and landed_t > draft.changes.view.t)
+        ):
+            self._draft = Draft(changes, picture, rank, landed_t, not evidence.obstructed)
 
     def _report(
         self, changes: TrayChanges, picture: Picture, t: float, motion: TrayMotion
@@ -243,14 +248,11 @@ class TrayWatcher:
         """Read the picture, and leave out what the rig knows to be no die."""
         reading = self._read(picture)
         seen = self._sizes.plausible([*reading.dice, *reading.other_dice])
-        if motion.now.t > motion.first_t:
-            earlier = self._tracker.seen_from(motion.now, motion.die_width)
-            seen = doubt_cocked(seen, earlier, picture.shape)
         dice = [
-            doubt(_without_guess(die)) if self._stuck else _without_guess(die)
+            _without_guess(die)
             for die in seen
             if die.confidence >= UNLIKELY
-            or not any(other.sure and apart(other, die) < OVERLAP for other in seen)
+            or not any(other.sure and apart(other, die) < BODY for other in seen)
         ]
         if widths := [die.width for die in dice if die.sure]:
             motion.die_width = statistics.median(widths) * motion.now.scale
