@@ -14,10 +14,10 @@ from rig.picture import Array
 from rig.vision.readings import Die
 from rig.watch.frames import SHORTEST_STEP_S
 
-SPEED = 0.5  # The cost of each die width a second at which a die moves, or changes its course.
+SPEED = 0.38  # The cost of each die width a second at which a die moves, or changes its course.
 FARTHEST = 12  # Die widths of both in one frame. A sighting that needs more is of something else.
 DOUBT = 2  # The die widths that a sighting costs for each unit of log odds against it.
-UNSEEN = 2  # The evidence is halved when the average die is out of sight for 1 / UNSEEN frames.
+PASSING = 4  # The cost of two dice going right through each other, as one can only fly over.
 
 
 def detours(
@@ -44,12 +44,21 @@ def detours(
         ways = shares * (abs(places[:, None] - options) + abs(expected[:, None] - options))
         doubts = [DOUBT * math.log(1 / die.confidence - 1) for die in sighted]
         chosen = lap.lapjv(ways + np.append(doubts, [FARTHEST] * count), extend_cost=True)[1]
-        swaps = _chained(swaps, weight * _regrets(ways[:, chosen]))
+        after, before = (np.subtract.outer(p, p) for p in (places, options[chosen]))
+        passing = PASSING * (_overlap(-before, after) - _overlap(before, after))
+        swaps = _chained(swaps, weight * _regrets(ways[:, chosen]) + passing)
         places, steps, weights = options[chosen], options[chosen] - places, weight * shares[chosen]
         unseen += np.mean(chosen >= len(sighted))
     costs = _chained(swaps, weights[:, None] * abs(places[:, None] - places_of(starts)))
     # A die that was hidden or smeared may have gone anywhere.
-    return np.asarray((costs - costs.min(0)).T / (1 + UNSEEN * unseen))
+    return np.asarray((costs - costs.min(0)).T / (1 + unseen))
+
+
+def _overlap(before: Array, after: Array) -> Array:
+    """Return how far two dice overlap, at most, as the gap from one to the other changes evenly."""
+    change = after - before
+    nearest = np.clip(-(before * change.conj()).real / (abs(change) ** 2 + 1e-9), 0, 1)
+    return np.asarray(np.maximum(1 - abs(before + nearest * change), 0))
 
 
 def _regrets(costs: Array) -> Array:

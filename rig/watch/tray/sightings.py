@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, starmap, takewhile
+from itertools import compress, count, pairwise, starmap, takewhile
 
 import cv2
 import numpy as np
@@ -36,7 +36,6 @@ class Sightings:
     def __init__(self, motion: TrayMotion, thrown_t: float, kept: Sequence[Die]) -> None:
         self._motion, self._views, self._kept = motion, list(motion.views), kept
         self._throw = [view for view in self._views if view.t > thrown_t and view.moved.any()]
-        self._thrown_t = thrown_t
 
     def any_in_flight(self, resting: Sequence[Die]) -> bool:
         """Return whether a frame of the throw plainly shows a die at none of these places."""
@@ -49,7 +48,7 @@ class Sightings:
         What has not changed is counted only at the places from which dice were then `moved`.
         """
 
-        def count(view: View) -> int:
+        def dice_at_once(view: View) -> int:
             changed, now = self._motion.changed(view), self._motion.now
             dice = [
                 die
@@ -59,13 +58,11 @@ class Sightings:
             # A die that is tumbling or half hidden may be sighted by two of its faces.
             return sum(clear_of([*self._kept, *dice[:n]], die, BODY) for n, die in enumerate(dice))
 
-        return max(map(count, self._throw), default=0)
+        return max(map(dice_at_once, self._throw), default=0)
 
     def detours(self, knocked: Sequence[KnownDie], seen: Sequence[Die]) -> Array:
         """Return how badly the frames fit each knocked die, by row, having become each seen one."""
         first = min(map(self._last_lay, knocked), default=len(self._views))
-        # Before the throw its dice are out of sight, which says nothing about the knock.
-        first = max(first, sum(view.t <= self._thrown_t for view in self._views[:-2]) - 1)
         steps = reversed(list(pairwise(self._views[first:])))
         frames = ((self._dice_in(view), later.t - view.t) for view, later in steps)
         return detours(list(starmap(self._motion.now.locate, knocked)), seen, frames)
@@ -73,7 +70,9 @@ class Sightings:
     def _last_lay(self, known: KnownDie) -> int:
         """Return the last view with a die in its place, and not with one like it that came next."""
         alike = [view.likeness(*known) for view in self._views]
-        exact = max((n for n, match in enumerate(alike) if match > SAME_POSE), default=0)
+        # A change of light or mode lowers the match, but a passing die matches for only one view.
+        lying = (now > SAME_POSE or min(was, now) > SAME_LOOK for was, now in pairwise(alike))
+        exact = max(compress(count(1), lying), default=0)
         return exact + len(list(takewhile(lambda match: match > SAME_LOOK, alike[exact + 1 :])))
 
     def _dice_in(self, view: View) -> list[Die]:
