@@ -79,8 +79,10 @@ class Evidence:
         return in_view and self._still.likeness(die, self.now) > SAME_LOOK
 
     def has_rested(self, die: Die) -> bool:
+        """A die that came long ago has rested, though a moth or a finger may stir its picture."""
         start = self._view_at(self.now.t - REST_S).t
-        return all(self.lay_since(die, view.t) for view in self._views[:-1] if view.t >= start)
+        lay = (self.lay_since(die, view.t) for view in self._views[:-1] if view.t >= start)
+        return all(lay) or self.now.t - self.arrived_t(die) >= LONGEST_THROW_S
 
     def lay_since(self, die: Die, t: float) -> bool:
         then = self._view_at(t)
@@ -163,12 +165,12 @@ class Evidence:
 
     def unread(self, explained: Sequence[Die]) -> list[Die]:
         """Return the things like dice that tumbled in, away from the `explained` places."""
-        glimpsed = (
-            replace(die, confidence=0, sure=False)
-            for die in sighted(self.now, math.ceil(self._width))
+        sightings = sighted(self.now, math.ceil(self._width))
+        marked = (
+            replace(die, confidence=0, sure=False) for die in sightings if self._is_marked(die)
         )
         found: list[Die] = []
-        for die in (*glimpsed, *self._blobs(explained)):
+        for die in (*marked, *self._blobs(explained)):
             if (
                 clear_of([*explained, *found], die, BODY)
                 and self._is_solid(die)
@@ -192,6 +194,15 @@ class Evidence:
             blue, green, red = map(round, self.now.pixels[labels == label].mean(0))
             x, y = (centres[label] / scale).tolist()
             yield Die(UNREAD, x, y, width / scale, (red, green, blue), 0, False, ())
+
+    def _is_marked(self, die: Die) -> bool:
+        """Return whether a place has new spots like pips. The finder also sights dice's shadows."""
+        pip = square(FACE * self._width)
+        then, now = (
+            _spots(self.now.patch(p, die, BODY), pip) for p in (self._before, self.now.pixels)
+        )
+        new, margin = cv2.subtract(now, cv2.dilate(then, square(4))), len(now) // 3
+        return bool(new[margin:-margin, margin:-margin].max() >= LEAST_OUTLINE)
 
     def _is_solid(self, die: Die) -> bool:
         """Return whether something with an outline has come to a place, and not left it."""
@@ -257,3 +268,10 @@ class Evidence:
 
     def _share(self, mask: Array, die: Die) -> float:
         return float(self.now.patch(mask, die).mean())
+
+
+def _spots(pixels: Array, pip: Array) -> Array:
+    """Return how far each pixel stands out, as a light or dark spot that is smaller than `pip`."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    light, dark = (cv2.morphologyEx(grey, op, pip) for op in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN))
+    return cv2.subtract(light, dark)

@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
-from rig.vision.dice.lean import ENOUGH_DICE
 from rig.vision.readings import Die
 from rig.watch.tray.evidence import PALM
 
@@ -13,13 +12,13 @@ KEPT_WIDTHS = 12
 
 class DiceSizes:
     def __init__(self) -> None:
-        self._widths = deque([math.inf] * ENOUGH_DICE, KEPT_WIDTHS)
+        self._widths = deque([math.inf], KEPT_WIDTHS)
         self._last_read: Sequence[Die] = ()
 
     def plausible(self, read: Sequence[Die]) -> list[Die]:
-        """Return the dice of a reading that are not far larger than the third smallest."""
+        """Return the dice of a reading that are not far larger than those seen before."""
         self._last_read = read
-        usual = sorted(self._widths)[ENOUGH_DICE - 1]
+        usual = sorted(self._widths)[len(self._widths) // 4]
         return [die for die in read if die.width < PALM * usual]
 
     def learn(self) -> None:

@@ -11,7 +11,7 @@ from rig.die_faces import UNREAD, face_words
 from rig.vision.dice.reader import ODD_SIZE
 from rig.vision.readings import Die
 from rig.watch.tray.assignment import assign
-from rig.watch.tray.evidence import REST_S, Departure, Evidence
+from rig.watch.tray.evidence import PALM, REST_S, Departure, Evidence
 from rig.watch.tray.sightings import Sightings
 from rig.watch.tray.view import DRIFT, FACE, SAME_LOOK, KnownDie, View, apart, clear_of
 
@@ -151,7 +151,7 @@ class DiceTracker:
         now, others = evidence.now, list(seen)
         for id_, known in self.known.items():
             place = now.locate(*known)
-            here = [die for die in others if apart(place, die) < FACE]
+            here = [d for d in others if apart(place, d) < FACE and place.width < PALM * d.width]
             # A die that is half hidden or blurred is misread, but a six is also like a four.
             replaced = any(_surely_differ(place, die) and evidence.tumbled(die) for die in here)
             alike = now.likeness(*known) > SAME_LOOK and not replaced

@@ -200,14 +200,15 @@ class TrayWatcher:
         self, changes: TrayChanges, evidence: Evidence, picture: Picture, clear: bool
     ) -> None:
         """Keep the reading with the most dice, and then the least doubt since they last moved."""
-        if changes.only_handled and not evidence.obstructed:
+        moving = [die for die in changes.stirred if not evidence.has_rested(die)]
+        if changes.only_handled and not (moving or evidence.obstructed):
             self._tracker.enter(changes)
         # A die that is half under a hand is misread, so doubt alone waits for a clear view.
         if not any(die.sure or clear for die in changes.thrown):
             return
         draft = self._draft
         for n, die in enumerate(changes.thrown):
-            if self._stuck or not evidence.has_rested(die) or (draft and draft.disputes(die)):
+            if self._stuck or die in moving or (draft and draft.disputes(die)):
                 changes.thrown[n], changes.complete = doubt(die), False
         read = sum(die.value != UNREAD for die in changes.thrown)
         rank = read, -sum(not die.sure for die in changes.thrown), clear
