@@ -17,7 +17,7 @@ from rig.vision.readings import Die
 from rig.watch.tray.evidence import Departure
 from rig.watch.tray.view import DRIFT, apart
 
-LIFTED = {Departure.UNTOUCHED: 12, Departure.BRUSHED: 10, Departure.COVERED: 4, Departure.TAKEN: 0}
+LIFTED = {Departure.UNTOUCHED: 12, Departure.BRUSHED: 11, Departure.COVERED: 5, Departure.TAKEN: 0}
 SET_DOWN = 4  # A new die that did not tumble.
 CARRIED = 3  # A die that a hand moved, however far and to whichever face.
 RETURNED = 6  # A die that was taken away, and tumbles back without being thrown.
