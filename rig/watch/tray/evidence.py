@@ -5,7 +5,7 @@ picture after. Dice that have landed, and their shadows, are in the picture afte
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import cached_property
@@ -163,24 +163,18 @@ class Evidence:
         long_before = self.thrown_t - self._views[since[0]].t > RELEASE_S
         return Departure.COVERED if long_before else Departure.BRUSHED
 
-    def unread(self, explained: Sequence[Die]) -> list[Die]:
-        """Return the things like dice that tumbled in, away from the `explained` places."""
-        sightings = sighted(self.now, math.ceil(self._width))
-        marked = (
-            replace(die, confidence=0, sure=False) for die in sightings if self._is_marked(die)
-        )
+    def unread(self, read: Sequence[Die], known: Sequence[Die]) -> list[Die]:
+        """Return the things like dice that tumbled in, apart from those that were `read`."""
+        marked = filter(self._is_marked, sighted(self.now, math.ceil(self._width)))
         found: list[Die] = []
-        for die in (*marked, *self._blobs(explained)):
-            if (
-                clear_of([*explained, *found], die, BODY)
-                and self._is_solid(die)
-                and self.tumbled(die)
-            ):
-                found.append(die)
+        for die in (*marked, *self._blobs([*read, *known])):
+            if clear_of([*read, *found], die, BODY) and self._is_solid(die) and self.tumbled(die):
+                blue, green, red = map(round, self.now.patch(self.now.pixels, die).mean((0, 1)))
+                found.append(replace(die, colour=(red, green, blue), confidence=0, sure=False))
         return found
 
-    def _blobs(self, explained: Sequence[Die]) -> Iterator[Die]:
-        """Yield the changes of a die's size that stand alone, since shadows join their dice."""
+    def _blobs(self, explained: Sequence[Die]) -> list[Die]:
+        """Return the changes of a die's size that stand alone, since shadows join their dice."""
         scale, width, bodies = self.now.scale, self._width, np.zeros_like(self._changed)
         for die in explained:
             centre = round(die.x * scale), round(die.y * scale)
@@ -189,11 +183,10 @@ class Evidence:
         anchors = bodies | self._edge | cv2.erode(solid, square(PALM * width))
         alone = solid - sum(find_arms(solid, anchors), np.zeros_like(solid))
         cores = cv2.erode(alone & (1 - self._hand_in(self.now)), square(CORE * width))
-        count, labels, _, centres = cv2.connectedComponentsWithStats(cores)
-        for label in range(1, count):
-            blue, green, red = map(round, self.now.pixels[labels == label].mean(0))
-            x, y = (centres[label] / scale).tolist()
-            yield Die(UNREAD, x, y, width / scale, (red, green, blue), 0, False, ())
+        centres = cv2.connectedComponentsWithStats(cores)[3][1:] / scale
+        return [
+            Die(UNREAD, x, y, width / scale, (0, 0, 0), 0, False, ()) for x, y in centres.tolist()
+        ]
 
     def _is_marked(self, die: Die) -> bool:
         """Return whether a place has new spots like pips. The finder also sights dice's shadows."""

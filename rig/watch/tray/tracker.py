@@ -71,7 +71,7 @@ class DiceTracker:
         now = evidence.now
         changes = TrayChanges(now)
         places = [now.locate(*known) for known in self.known.values()]
-        seen = [*read, *evidence.unread([*read, *places])]
+        seen = [*read, *evidence.unread(read, places)]
         seen = self._keep_in_place(seen, evidence, changes)
         returned = self._find_again(seen, evidence, changes)
         changes.overlooked = [
@@ -97,9 +97,9 @@ class DiceTracker:
         kept = [now.locate(*known) for known in changes.kept.values()]
         sightings = Sightings(evidence.motion, evidence.thrown_t, kept)
         # A moth or a faint finger at an old die moves as if it tumbled, but no die is seen to fly.
-        by_hand = all(how is Departure.TAKEN for _, how in left)
+        taken = [how is Departure.TAKEN for _, how in left]
         turned = sorted(die.face for die in seen) != sorted(die.face for die, _ in left)
-        more_than_pushed = len(seen) > len(left) or (by_hand and turned)
+        more_than_pushed = len(seen) > len(left) or (any(taken) and turned)
         thrown = more_than_pushed or sightings.any_in_flight([*places, *seen])
         tumbled = [thrown and die not in returned and evidence.tumbled(die) for die in seen]
         in_throw = [
@@ -112,7 +112,7 @@ class DiceTracker:
         detours = np.zeros((len(left), len(seen)))
         detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
         best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
-        changes.only_handled = by_hand and len(best.was) == len(left) == len(seen)
+        changes.only_handled = all(taken) and len(best.was) == len(left) == len(seen)
         say = changes.reasons.append
         for row, (die, how) in enumerate(left):
             became = next((named(seen[n]) for n in best.was if best.was[n] == row), "gone")

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import product
 
 import cv2
@@ -10,6 +11,8 @@ from rig.sim.render.dice import PIPS
 from rig.sim.table import SimTable
 from rig.vision.dice import read_dice
 from rig.vision.dice.pips import count_pips
+from rig.vision.dice.search import find_faces
+from rig.vision.dice.shapes import RETRY_POSES, read_bodies
 from tests.vision.dice.pictures import IVORY, camera, photo, thrown
 from tools.dice.awkward import GlaringLook
 
@@ -164,3 +167,12 @@ def test_the_pips_of_a_slanted_face_are_counted(value):
 def test_pips_that_no_face_has_are_not_counted():
     assert count_pips(pip_map(PIPS[4][:3])) is None
     assert count_pips(pip_map([*PIPS[3], (1, -1)])) is None
+
+
+def test_a_die_is_read_once_though_the_shape_reader_takes_its_shadow_for_its_body(monkeypatch):
+    picture = photo(thrown([5]))
+    (face,), _ = find_faces(picture)
+    (body,) = read_bodies(picture, [face.place._replace(width=60)], RETRY_POSES)
+    shadow = replace(body, place=body.place._replace(x=body.place.x + 35))
+    monkeypatch.setattr("rig.vision.dice.bodies._bodies_at", lambda *_: [shadow])
+    assert read_dice(picture).values == [5]

@@ -141,3 +141,13 @@ def test_a_die_that_a_moth_has_crossed_is_no_roll_though_it_is_then_misread():
     three.misread_as = 2
     tray.wait(3)
     assert tray.rolls == []
+
+
+def test_a_moth_that_keeps_fluttering_at_a_new_die_does_not_hold_up_its_roll():
+    def with_settling_moth(picture, t):
+        place = 240 + round(9 * np.cos(20 * t)), 100 + round(9 * np.sin(20 * t))
+        return cv2.circle(picture, place, 4, (90, 110, 120), -1) if t > 0.85 else picture
+
+    tray = FlatTray(lens=with_settling_moth)
+    tray.throw(Cube(5, (240, 100)), then=1.6)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([5], True)]

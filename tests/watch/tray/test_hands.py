@@ -1,10 +1,12 @@
 """Hands that hide, push, take and throw dice."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
-from tests.watch.tray.flat_tray import AWAY, Cube, FlatTray
+from tests.watch.tray.flat_tray import AWAY, RED, WIDTH, Cube, FlatTray
 
 
 @pytest.mark.parametrize("hand_goes_to", [AWAY, (20, 40)], ids=["out of view", "stays in view"])
@@ -128,3 +130,35 @@ def test_a_die_that_a_hand_carries_off_and_leaves_is_no_roll_though_a_moth_is_th
     left_t = tray.t + 0.1
     tray.wait(3)
     assert tray.rolls == []
+
+
+class CornerTray(FlatTray):
+    """The corner that a hand leaves of a die is read as a small one, tinted by the finger."""
+
+    def read(self, picture):
+        reading = super().read(picture)
+        dice = (
+            replace(d, width=WIDTH / 2, colour=RED) if d.value == 1 else d for d in reading.dice
+        )
+        return replace(reading, dice=tuple(dice))
+
+
+def test_the_corner_of_a_die_beside_a_finger_is_no_part_of_a_throw():
+    old = Cube(3, (120, 120))
+    tray = CornerTray(old)
+    tray.move(0.4, (82, 120))
+    old.value, old.at = 1, (126, 114)
+    tray.throw(Cube(6, (155, 135)), then=1.5)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]
+
+
+def test_a_die_thrown_again_out_of_focus_counts_though_it_knocks_another(monkeypatch):
+    monkeypatch.setattr("rig.watch.tray.sightings.find_places", lambda *_: [])
+    again, other = Cube(3, (100, 60)), Cube(2, (200, 150))
+    tray = FlatTray(again, other)
+    tray.move(0.3, again.at)
+    tray.dice.remove(again)
+    tray.move(0.3, (10, 40))
+    tray.move(0.3, (-20, 60))
+    tray.throw(Cube(5, (240, 120)), hitting={other: (180, 170)}, hand=AWAY, then=1.5)
+    assert tray.values == [[5]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.watch.tray.flat_tray import AWAY, WIDTH, Cube, FlatTray
+from tests.watch.tray.flat_tray import AWAY, RED, WIDTH, Cube, FlatTray
 
 
 @pytest.mark.parametrize("ends_on", [4, 5])
@@ -126,3 +126,21 @@ def test_a_four_that_stops_where_a_five_lay_is_the_new_die():
     tray.move(0.07, dice={new: (146, 122), old: (185, 130)})
     tray.wait(1)
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([4], True)]
+
+
+def test_a_die_that_drops_onto_an_old_one_is_not_taken_for_it_turning_over():
+    old, over, other = Cube(6, (160, 120)), Cube(3, (60, 110), recognised=False), Cube(4, (250, 90))
+    tray = FlatTray(old)
+    tray.throw(other, then=0)
+    over.at, over.recognised, old.recognised = (165, 122), True, False
+    tray.dice.append(over)
+    tray.wait(1.5)
+    (roll,) = tray.rolls
+    assert (sorted(roll.values), roll.sure) == ([3, 4], False)
+
+
+def test_an_unread_die_that_stops_by_a_knocked_ones_place_is_asked_about():
+    old = Cube(4, (120, 120))
+    tray = FlatTray(old)
+    tray.throw(Cube(3, (134, 112), RED, recognised=False), hitting={old: (70, 150)}, then=1.5)
+    assert [(len(roll.dice), roll.sure) for roll in tray.rolls] == [(1, False)]

@@ -32,3 +32,8 @@ def test_the_order_of_the_sightings_does_not_matter():
     for order in permutations(range(3)):
         shuffled = [[places[n] for n in order] for places in frames[:-1]]
         assert np.allclose(old_die_costs(*shuffled, frames[-1]), old_die_costs(*frames))
+
+
+def test_a_die_that_was_only_just_touched_is_not_swapped_with_the_one_that_hit_it():
+    ahead, behind = old_die_costs([0, 5.5], [-0.1, 0.9], [-2.8 + 1j, 0.1], [-4.5 + 1j, -0.4])
+    assert ahead < behind

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from rig.vision.readings import Die
+from rig.vision.readings import DiceReading, Die
 from rig.watch.tray.sizes import DiceSizes
 from rig.watch.tray.watcher import TrayWatcher
 from tests.watch.tray.flat_tray import RED, WIDTH, Cube, FlatTray
@@ -126,3 +126,40 @@ def test_dice_that_go_on_looking_huge_are_dice_after_all():
     for _ in range(10):
         sizes.learn()
     assert sizes.plausible([huge]) == [huge]
+
+
+class BlurredTray(FlatTray):
+    """Until its focus is back, the whole tray is read as a one."""
+
+    sharp_t = 0
+
+    def read(self, picture):
+        whole = Die(1, 160, 120, 11 * WIDTH, RED, 1, True, (1,))
+        return DiceReading((whole,), True) if self.t < self.sharp_t else super().read(picture)
+
+
+def test_a_tray_that_is_read_as_a_die_spoils_no_later_throw():
+    tray = BlurredTray(Cube(4, (60, 60)))
+    tray.sharp_t = 1.1
+    tray.throw(Cube(6, (220, 140)), then=1.5)
+    tray.throw(Cube(2, (140, 150)))
+    assert tray.values == [[6], [2]]
+
+
+class WaveringTray(FlatTray):
+    """Its reader has no confidence in a die that it doubts."""
+
+    def read(self, picture):
+        reading = super().read(picture)
+        dice = (die if die.sure else replace(die, confidence=0.5) for die in reading.dice)
+        return replace(reading, dice=tuple(dice))
+
+
+def test_a_die_that_looks_cocked_in_one_clear_look_and_flat_in_the_next_is_asked_about():
+    tray, cocked = WaveringTray(), Cube(5, (240, 100), sure=False)
+    tray.throw(cocked, then=0)
+    before = tray.reads
+    while not tray.rolls and tray.t < 3:
+        cocked.sure = tray.reads > before
+        tray.wait(0)
+    assert [roll.sure for roll in tray.rolls] == [False]
