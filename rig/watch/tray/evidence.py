@@ -60,7 +60,9 @@ class Evidence:
         self.hand, self._hand_before = np.zeros_like(self._changed), np.zeros_like(self._changed)
         large = motion.changed(self.now, shadows=True)
         thick = cv2.morphologyEx(large, cv2.MORPH_OPEN, square(PALM * self._width))
-        for arm in self._arms(large, thick, self._changed):
+        # A shadow that has gone, with the places of dice that were lifted from it, is no hand.
+        lay = [self.now.locate(die, self._still) for die in self._sighted(self._still)]
+        for arm in self._arms(large, thick, self._changed & (1 - self._bodies(lay))):
             outline = cv2.morphologyEx(arm.view(np.uint8), cv2.MORPH_GRADIENT, square(4))
             then, now = (
                 sum(cv2.mean(contrast(p), outline)) for p in (self._before, self.now.pixels)
@@ -165,7 +167,7 @@ class Evidence:
 
     def unread(self, read: Sequence[Die], known: Sequence[Die]) -> list[Die]:
         """Return the things like dice that tumbled in, apart from those that were `read`."""
-        marked = filter(self._is_marked, sighted(self.now, math.ceil(self._width)))
+        marked = filter(self._is_marked, self._sighted(self.now))
         found: list[Die] = []
         for die in (*marked, *self._blobs([*read, *known])):
             if clear_of([*read, *found], die, BODY) and self._is_solid(die) and self.tumbled(die):
@@ -175,10 +177,7 @@ class Evidence:
 
     def _blobs(self, explained: Sequence[Die]) -> list[Die]:
         """Return the changes of a die's size that stand alone, since shadows join their dice."""
-        scale, width, bodies = self.now.scale, self._width, np.zeros_like(self._changed)
-        for die in explained:
-            centre = round(die.x * scale), round(die.y * scale)
-            cv2.circle(bodies, centre, round(BODY * die.width * scale), (1,), -1)
+        scale, width, bodies = self.now.scale, self._width, self._bodies(explained)
         solid = closed(self._changed, CORE * width)
         anchors = bodies | self._edge | cv2.erode(solid, square(PALM * width))
         alone = solid - sum(find_arms(solid, anchors), np.zeros_like(solid))
@@ -187,6 +186,16 @@ class Evidence:
         return [
             Die(UNREAD, x, y, width / scale, (0, 0, 0), 0, False, ()) for x, y in centres.tolist()
         ]
+
+    def _sighted(self, view: View) -> list[Die]:
+        return sighted(view, math.ceil(self._width))
+
+    def _bodies(self, dice: Sequence[Die]) -> Array:
+        scale, bodies = self.now.scale, np.zeros_like(self._changed)
+        for die in dice:
+            centre = round(die.x * scale), round(die.y * scale)
+            cv2.circle(bodies, centre, round(BODY * die.width * scale), (1,), -1)
+        return bodies
 
     def _is_marked(self, die: Die) -> bool:
         """Return whether a place has new spots like pips. The finder also sights dice's shadows."""

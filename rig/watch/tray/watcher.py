@@ -171,7 +171,8 @@ class TrayWatcher:
         changes, evidence = self._compare(picture, motion)
         new, still_s = [*changes.thrown, *changes.set_down], t - motion.moved_t
         soon = new or self._draft or still_s or motion.out_of_focus
-        self._read_t, self._again_t = t, t + (REST_S if soon else LONGEST_THROW_S)
+        self._read_t = t
+        self._again_t = min(t + REST_S if soon else math.inf, motion.moved_t + LONGEST_THROW_S)
         if not all(map(evidence.has_rested, changes.stirred)):
             self._explain(t, "read too soon: a die is still moving")
             return []

@@ -151,3 +151,17 @@ def test_a_moth_that_keeps_fluttering_at_a_new_die_does_not_hold_up_its_roll():
     tray = FlatTray(lens=with_settling_moth)
     tray.throw(Cube(5, (240, 100)), then=1.6)
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([5], True)]
+
+
+def test_a_shadow_that_leaves_with_the_dice_in_it_is_no_hand():
+    def shaded(picture, t):
+        picture[:, 150:240] //= 1 + (t < 0.6)
+        return picture
+
+    old = [Cube(n + 1, (180 + 30 * (n % 2), 40 + 30 * n)) for n in range(6)]
+    tray = FlatTray(Cube(5, (60, 200)), Cube(6, (290, 200)), *old, lens=shaded)
+    tray.move(0.3, (230, 120))
+    del tray.dice[2:]
+    tray.move(0.2, (-60, 120))
+    tray.throw(Cube(3, (195, 130)), then=0.7)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([3], True)]
