@@ -158,10 +158,8 @@ def test_a_shadow_that_leaves_with_the_dice_in_it_is_no_hand():
         picture[:, 150:240] //= 1 + (t < 0.6)
         return picture
 
-    old = [Cube(n + 1, (180 + 30 * (n % 2), 40 + 30 * n)) for n in range(6)]
+    old = [Cube(n + 1, (175 + 35 * (n % 2), 25 + 35 * n)) for n in range(6)]
     tray = FlatTray(Cube(5, (60, 200)), Cube(6, (290, 200)), *old, lens=shaded)
-    tray.move(0.3, (230, 120))
-    del tray.dice[2:]
-    tray.move(0.2, (-60, 120))
-    tray.throw(Cube(3, (195, 130)), then=0.7)
+    tray.pick_up(*old)
+    tray.throw(Cube(3, (185, 130)), then=0.7)
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([3], True)]
