@@ -155,11 +155,12 @@ def test_a_moth_that_keeps_fluttering_at_a_new_die_does_not_hold_up_its_roll():
 
 def test_a_shadow_that_leaves_with_the_dice_in_it_is_no_hand():
     def shaded(picture, t):
-        picture[:, 150:240] //= 1 + (t < 0.6)
+        picture[:, 150:240] //= 1 + (t < 2.1)
         return picture
 
     old = [Cube(n + 1, (175 + 35 * (n % 2), 25 + 35 * n)) for n in range(6)]
-    tray = FlatTray(Cube(5, (60, 200)), Cube(6, (290, 200)), *old, lens=shaded)
+    tray = FlatTray(Cube(6, (290, 200)), *old, lens=shaded)
+    tray.throw(Cube(5, (60, 200)))
     tray.pick_up(*old)
     tray.throw(Cube(3, (185, 130)), then=0.7)
-    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([3], True)]
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([5], True), ([3], True)]
