@@ -13,6 +13,7 @@ from rig.watch.tower.falls import FALL_S, FEWEST_LOST, FallScore, Signs, gather_
 
 UNCOVERED_S = 0.25  # In poor light an arm is not found in every frame.
 MOST_IN_A_STAGE = 0.6  # The share of a tower that a hand may hide or lift at once.
+STREWN = 0.4  # The sign of debris from about two blocks, before cover is taken off.
 LANDING_S = 0.7  # A question waits this long for the debris that would make the fall sure.
 
 
@@ -32,7 +33,7 @@ class FallFinder:
         self._peak = -math.inf  # The highest score so far.
         self._toppled_t = -math.inf  # When most of the tower was last seen to leave its place.
         self._hidden_t = -math.inf  # When the missing storeys last seemed to be behind an arm.
-        self._heaps = 0  # Readings in a row that were sure of a heap. Amid motion it takes two.
+        self._strewn = False  # Whether the last reading was of a heap, with blocks lying around it.
 
     def suspects(self, t: float) -> bool:
         """Whether to call the reader, because its word could make the score high enough."""
@@ -48,6 +49,7 @@ class FallFinder:
     def verdict(self, reading: TowerReading, t: float) -> bool | None:
         """Return True for a fall, False for one that should be asked about, or else None."""
         changes, score = self._changes, self._sensors.score
+        was_strewn, self._strewn = self._strewn, False
         if changes.reference.lost or changes.storeys_lost(reading) < FEWEST_LOST:
             return None
         signs = self._signs(reading.storeys or 0, t)
@@ -61,8 +63,9 @@ class FallFinder:
             return True
         # An arm hides a tower where it stands. One that left its place first is not behind it.
         # Where an arm was in the earlier picture also passes for cover, so a plain heap counts too.
-        self._heaps = self._heaps + 1 if reading.sure and reading.standing is False else 0
-        heap = self._heaps > (0 if t - changes.nearby_t >= LANDING_S else 1)
+        # In poor light a hand can read as one, so it must lie still, or twice show strewn blocks.
+        self._strewn = reading.sure and signs.debris > STREWN * (1 - signs.cover)
+        heap = (was_strewn and self._strewn) or (reading.sure and t - changes.nearby_t >= LANDING_S)
         gone = reading.standing is False and (heap or self._has_toppled(t))
         return False if gone and not signs.quiet and self._peak >= score.ask else None
 
