@@ -252,6 +252,15 @@ def test_a_jenga_tower_that_is_quietly_stacked_again_begins_one_round(driver, st
     assert [moves for moves, _ in rounds(driver)] == [2, 0]
 
 
+def test_a_restack_that_was_tapped_in_is_no_second_round_if_a_slot_is_misread(driver, start):
+    start("jenga")
+    two_moves(driver)
+    driver.tap("built")
+    driver.read(FULL[:15], by_hand=True)
+    driver.read(with_slot(FULL, 4, 2, False), by_hand=True)
+    assert [moves for moves, _ in rounds(driver)] == [2, 0]
+
+
 def test_a_quiet_restack_that_the_camera_is_not_sure_of_is_asked_about_once(driver, start):
     start("jenga")
     two_moves(driver)

@@ -220,7 +220,7 @@ def _built_again(step: Step, rules: TowerRules[Any], tower: Unexplained, seen: T
     if not tower.by_hand:
         step.memory.tower = replace(tower, rebuilt=seen.layers)
         return False
-    if shape_of(seen.layers) == rules.shape(step.state):
+    if len(seen.layers) == rules.shape(step.state).storeys:
         return False  # The GM has tapped it in.
     if seen.sure:
         step.submit(built, _by_camera(step))
