@@ -30,6 +30,12 @@ def setback_to_name(state: State) -> Setback | None:
     return card if card and not (card.text or card.resolved) else None
 
 
+def unwritten_pulls(state: State) -> range:
+    """Return how many blocks may have been pulled before a fall, if more than the game has."""
+    work = state.work if state.phase == "tallying" and state.scene.kind == "horizontal" else None
+    return range(work.moved + 1, work.count + 1) if work else range(0)
+
+
 def _require_standing(state: State) -> None:
     require(state.phase != "ended", "Not now: the game is over.")
     require(not is_down(state), "The tower is down already.")
@@ -69,9 +75,12 @@ class Accident(DieScraperCommand, frozen=True):
     timeline_text = "The fall was an accident"
 
     def apply(self, state: State) -> State:
+        if self.moved is not UNSET:
+            require(
+                self.moved in unwritten_pulls(state), "That many blocks cannot have been pulled."
+            )
+            state = WorkCommand().with_moved(state, self.moved, state.stock.storeys)
         if state.phase == "tallying":
-            if self.moved is not UNSET:
-                state = WorkCommand().with_moved(state, self.moved, state.stock.storeys)
             state = replace(state, phase="moving")
         elif state.phase == "deciding":
             state = replace(state, phase="striking" if state.actions[-1].shifted else "shifting")

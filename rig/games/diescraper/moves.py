@@ -18,6 +18,8 @@ def candidates(state: State) -> Iterator[Move]:
     yield from _for_phase(state)
     yield Move(falls.Fall(), "It fell")
     yield Move(falls.Accident(), "It was an accident")
+    for moved in falls.unwritten_pulls(state):
+        yield Move(falls.Accident(moved), f"It was an accident, with {moved} pulled")
     for scene, value in dict.fromkeys((roll.scene, roll.value) for roll in state.unclaimed):
         for pc in state.alive:
             yield _seat_move(state, pc, points.Claim(scene, value, pc))

@@ -80,7 +80,7 @@ FACTS: dict[str, Callable[..., object]] = {
     "the countdown": lambda r: "off" if r.referee["countdown"] is None else "running",
     "the mismatch": lambda r: "shown" if r.referee["mismatch"] else "none",
     "the tower": lambda r: _shape(r.view["stock"]),
-    "the victory pool": lambda r: r.view["stock"]["pool"],
+    "the victory pool": lambda r: r.view["stock"]["pool"] + len(r.referee["likely_pulls"]),
     "the unused pile": lambda r: r.view["stock"]["unused"],
     "the scene": lambda r: len(r.view["scenes"]),
     "the prompt": lambda r: _scene(r)["prompt"] or "none",

@@ -161,7 +161,9 @@ def _tower_score(look: StripReading) -> float:
 def _stands(look: StripReading, seen: Survey) -> bool:
     storeys = look.structure.storeys
     tidy = seen.loose < TIDY * WRECKAGE and look.loose < TIDY * WRECKAGE_CELLS
-    if _tower_score(look) <= 0:
+    # A stripe on the wall or one block's grain can pass for a faint tower far away.
+    far_away = look.strip.top_length < SMALLEST_BLOCK
+    if _tower_score(look) <= (TOWER_SCORE * storeys if far_away else 0):
         return False
     return storeys > 1 if tidy else _whole_storeys(look) > STUMP
 

@@ -100,7 +100,8 @@ class TowerTracker:
     def _shows_more_than(self, window: Box, picture: Picture, t: float) -> bool:
         """Whether only the watched part is blank, as when a heap taken for a tower is cleared."""
         everything, check = self.counter.region.search(picture), FrameCheck(DARKEST)
-        if not self.state.fallen or everything == window:
+        told = self.counter.count.told
+        if (told and told.standing and not self.state.fallen) or everything == window:
             return False
         return check.changed(picture, everything, t) and not check.blank
 

@@ -33,6 +33,8 @@ def act_priors(towers: Array, spare: Array, expected: ExpectedTower | None) -> A
             short = (expected.blocks - blocks_in(towers))[:, None, None]
             pull = pull + NOT_DUE * ~(expected.pulls | (short < 0))
             placing = placing + NOT_DUE * ~(expected.placings | (short > 0))
+            # Players try blocks only when they are about to move one.
+            poke = poke + NOT_DUE * (not (expected.pulls or expected.placings))
     return np.stack([pull, placing, poke])
 
 

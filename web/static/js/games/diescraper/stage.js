@@ -142,10 +142,10 @@ function Moving({ state: { game, referee } }) {
 
 function Tallying({ state: { game, referee } }) {
   const moved = likelyMoved(game, referee);
-  const resuming = { label: `It was an accident, with ${moved} pulled`, command: { type: "accident", moved } };
+  const accident = movesOf(game, "accident").filter(({ command }) => (command.moved ?? 0) <= moved).pop();
   return html`
     <${ExtentPicker} game=${game} referee=${referee} type="tally" prefix="Confirm: " />
-    <div class="row minor">${referee.likely_pulls.length ? html`<${MoveButton} move=${resuming} />` : buttons(game, ["accident"])}</div>
+    <div class="row minor">${accident && html`<${MoveButton} move=${accident} view=${game.view} />`}</div>
   `;
 }
 
