@@ -91,3 +91,11 @@ def test_a_placing_that_is_seen_counts_though_its_slot_was_unclear(driver, start
     driver.read(pulled, others=[FULL])
     driver.read(with_slot(pulled, 18, 0, True), moved_from=pulled)
     assert driver.view["moves"] == 1
+
+
+def test_no_block_seems_to_be_out_once_an_evening_of_jenga_has_ended(driver, start):
+    start("jenga")
+    driver.read(with_slot(FULL, 4, 2, False), others=[FULL])
+    driver.collapse()
+    driver.tap("end-evening")
+    assert driver.referee["likely_pulls"] == []

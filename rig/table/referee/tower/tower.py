@@ -31,7 +31,9 @@ def observe(step: Step, rules: TowerRules[Any], event: object, was_steady: bool)
         case Collapse():
             memory.wait = None
             if event.sure:
-                memory.tower, memory.count = Down(count.doubtful_pulls(memory.count)), Count()
+                tallied = rules.expects(step.state).counted_later
+                pulls = count.doubtful_pulls(memory.count) if tallied else ()
+                memory.tower, memory.count = Down(pulls), Count()
             if acting:
                 falls.collapsed(step, rules, event)
         case Hands(present=True) if acting and was_steady and not falls.is_asking(step):
