@@ -29,8 +29,9 @@ def sighting(step: Step, rules: TowerRules[Any]) -> Sighting:
 
 def finished_by(step: Step, rules: TowerRules[Any], layers: Layers) -> Sighting | None:
     """Return how the move ends, if this tower of a doubt has all the pulls that are due."""
-    played = eras.played_shape(step.history, rules, step.memory.tower)
-    if not (played and rules.expects(step.state).counted_later):
+    if not rules.expects(step.state).counted_later:
+        return None
+    if (played := eras.played_shape(step.history, rules, step.memory.tower)) is None:
         return None
     moves = count.moves_since(step.memory.count, layers)
     seen = rules.seen(step.state, eras.plus(played, eras.gained(moves, layers)))

@@ -13,7 +13,7 @@ from rig.watch.events import ExpectedTower, Stability, TowerSeen
 from rig.watch.tower.reading.belief import CERTAIN, MOST_WEIGHED, SURE, Belief, View
 from rig.watch.tower.reading.move_score import far_slots
 from rig.watch.tower.reading.search_region import FRAMINGS
-from rig.watch.tower.reading.towers import Layers, height
+from rig.watch.tower.reading.towers import Layers, count_blocks, height
 
 POOR_VIEW = 0.5  # What a reading's odds are worth when it does not vouch for its view.
 NEW_PIXELS = 0.08  # The change at a slot's end that nearly every simulated move exceeds.
@@ -139,8 +139,10 @@ class Count:
         if before and not self._starts_afresh(before, seen):
             view = View(seen, best.clear, self.changed, far_slots(best.ends), self.handled)
             return before.after(view, expected)
-        known = expected and (expected.known or self.expected_fits) and self._trusted
-        return Belief.of(seen).as_built(expected.blocks) if expected and known else Belief.of(seen)
+        fresh = Belief.of(seen)
+        if expected and (expected.known or self.expected_fits) and self._trusted:
+            return fresh.as_built(expected.blocks)
+        return fresh
 
     def _starts_afresh(self, before: Belief, seen: Array) -> bool:
         """Whether the history is no use: it was never clear, or it is of another tower."""
@@ -189,7 +191,7 @@ def _described(seen: TowerSeen, belief: Belief, trusted: bool) -> TowerSeen:
         seen,
         storeys=storeys if seen.storeys == storeys or (belief.storeys_sure and trusted) else None,
         likely_storeys=storeys,
-        blocks="".join(belief.layers).count("1"),
+        blocks=count_blocks(belief.layers),
         layers=belief.layers,
         sure=sure,
         stability=_stability(belief.layers),
@@ -201,7 +203,7 @@ def _described(seen: TowerSeen, belief: Belief, trusted: bool) -> TowerSeen:
 def _gist(seen: TowerSeen) -> tuple[object, ...]:
     if not seen.standing:
         return ()
-    counts = {"".join(layers).count("1") for layers in seen.likely}
+    counts = set(map(count_blocks, seen.likely))
     return seen.storeys, seen.likely_storeys, seen.layers, seen.sure, counts
 
 

@@ -23,6 +23,10 @@ def layers_of(tower: Array) -> Layers:
     return tuple("".join("01"[mark] for mark in row) for row in tower[: height(tower)].tolist())
 
 
+def count_blocks(layers: Layers) -> int:
+    return "".join(layers).count("1")
+
+
 def height(towers: Array) -> Array:
     return np.asarray((towers.any(-1) * np.arange(1, MOST_STOREYS + 1)).max(-1))
 
