@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.driver import TABLET, UPRIGHT_TABLET
+from tests.browser.driver import TABLET, TV, UPRIGHT_TABLET
 
 SCRIPTS = Path(__file__).parents[2] / "web/static/js"
 FIXED_PARTS = ".bar, .bar > button:not(.lamps), main, .recent, .recent > button, .sim, .sim button"
@@ -13,6 +13,8 @@ BOXES = """(nodes) => nodes.map((node) => {
   const { x, y, width, height } = node.getBoundingClientRect();
   return [x, y, width, height].map(Math.round);
 })"""
+PICTURES_SHOWN = """() =>
+  [...document.querySelectorAll(".sim img")].filter((image) => image.naturalWidth).length === 2"""
 # Variables that hold only class names which the scripts themselves spell out.
 CLASS_VARIABLES = {"look", "kind", "MARK_NAMES[mark]", "side"}
 
@@ -39,6 +41,24 @@ def test_nothing_moves_during_a_roll_a_pull_and_a_fall(driver, size):
             assert parts.evaluate_all(BOXES) == at_rest, (button, lamps)
         assert any(f"{sensor} waiting" in label for label in lamps)
         driver.pass_time()
+
+
+@pytest.mark.parametrize("size", [TABLET, UPRIGHT_TABLET, TV], ids=["landscape", "portrait", "wide"])
+def test_nothing_moves_when_the_simulated_cameras_first_pictures_arrive(driver, size):
+    driver.rig.saved_games.start("diescraper", {"characters": [{"name": "Ana"}]})
+    driver.pass_time()
+    gm = driver.screen(size=size)
+    gm.page.route("**/api/cameras/*", lambda route: route.fulfill(status=503))
+    gm.page.reload()
+    gm.shows("The players pick what kind")
+    gm.shows("No picture")
+    gm.page.evaluate("document.fonts.ready")
+    parts = gm.page.locator(FIXED_PARTS)
+    without_pictures = parts.evaluate_all(BOXES)
+
+    gm.page.unroute("**/api/cameras/*")
+    gm.page.wait_for_function(PICTURES_SHOWN)
+    assert parts.evaluate_all(BOXES) == without_pictures
 
 
 def class_expressions(script):
