@@ -1,8 +1,12 @@
 """The results of reading one picture."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from rig.picture import Array
+
+if TYPE_CHECKING:
+    from rig.vision.tower.strip import Strip
 
 SURE_INK = (90, 230, 60)  # Green, in BGR, for drawing a sure reading.
 DOUBTFUL_INK = (0, 170, 255)  # Amber, for a doubtful one.
@@ -68,5 +72,7 @@ class TowerReading:
     odds: Array | None = field(default=None, compare=False, repr=False)
     # The same by x and y: where in the picture each slot shows its end.
     ends: Array | None = field(default=None, compare=False, repr=False)
+    # Where a later picture can be read with no search, if the camera and the tower have not moved.
+    place: "Strip | None" = field(default=None, compare=False, repr=False)
     clear: bool = field(default=False, compare=False)  # Whether the view lets `odds` be trusted.
     hands: bool = field(default=False, compare=False)  # At the tower, or anywhere if none stands.

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rig.devices.cameras.repeats import RepeatDetector
+from rig.devices.repeats import RepeatDetector
 from rig.picture import Box, Picture
 from rig.watch.imaging.difference import LOG_LEVELS, Field
 
@@ -28,6 +28,7 @@ MID_GREY = 128  # What libjpeg fills a picture with when its data runs out.
 GREY_SLACK = 3  # Levels, for a frame that was compressed again.
 TORN_RATIO = 2.5  # On one side at least, a tear is this many times sharper than the rows around it.
 TORN_S = 0.2  # A break that lasts longer is part of the room.
+OUTER_THIRDS = np.eye(3, dtype=np.float32).repeat(32, 0)[:, ::2] / 32  # Averages sampled columns.
 
 
 class FrameCheck:
@@ -87,7 +88,8 @@ class FrameCheck:
             return False
         self._last_changed, self._seams, self._whole_t = levels, seams, t
         edges = np.abs(cv2.blur(levels, (2, 2)) - cv2.blur(levels, (8, 8)))
-        faintest = min(max(BLANK, NOISE_REACH * float(np.median(edges))), 2.5 * BLANK)
+        median = float(np.sort(edges, None)[edges.size // 2])  # Several times quicker than NumPy's.
+        faintest = min(max(BLANK, NOISE_REACH * median), 2.5 * BLANK)
         # A dark picture must get clearly brighter, or a flame's flicker would switch it on and off.
         dark = self.brightest < self._darkest * (1.1 if self.blank else 1)
         self.blank = dark or bool(np.mean(edges > faintest) < 0.005)
@@ -100,8 +102,8 @@ class FrameCheck:
         # A real edge is spread over several rows, or was near by in the last frame.
         beside = cv2.dilate(seams, np.array([[1], [0], [0], [0], [1]], np.uint8))
         usual = np.maximum(beside, cv2.dilate(self._seams, np.ones((9, 1), np.uint8)))
-        ratios = seams / (usual + 1)
-        return bool(((ratios.min(1) > 1) & (ratios.max(1) > TORN_RATIO)).any())
+        left, right = (seams / (usual + 1)).T
+        return bool(((np.minimum(left, right) > 1) & (np.maximum(left, right) > TORN_RATIO)).any())
 
 
 def _is_cut_short(picture: Picture) -> bool:
@@ -120,10 +122,12 @@ def _is_cut_short(picture: Picture) -> bool:
 
 def _seams(picture: Picture) -> Field:
     """Return the mean step in grey level from each row to the next, in the two outer thirds."""
-    columns = cv2.resize(picture, (96, len(picture)), interpolation=cv2.INTER_NEAREST)
-    grey = cv2.cvtColor(columns, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    steps = np.abs(np.diff(grey, axis=0, prepend=grey[:1]))
-    return np.asarray(steps.reshape(len(picture), 3, -1).mean(2)[:, ::2])
+    columns = cv2.resize(
+        picture, (len(OUTER_THIRDS), len(picture)), interpolation=cv2.INTER_NEAREST
+    )
+    grey = cv2.cvtColor(columns, cv2.COLOR_BGR2GRAY)
+    steps = cv2.absdiff(grey, np.concatenate([grey[:1], grey[:-1]]))
+    return np.asarray(steps.astype(np.float32) @ OUTER_THIRDS)
 
 
 def _cells(picture: Picture, window: Box) -> NDArray[np.uint8]:

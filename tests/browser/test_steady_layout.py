@@ -43,7 +43,9 @@ def test_nothing_moves_during_a_roll_a_pull_and_a_fall(driver, size):
         driver.pass_time()
 
 
-@pytest.mark.parametrize("size", [TABLET, UPRIGHT_TABLET, TV], ids=["landscape", "portrait", "wide"])
+@pytest.mark.parametrize(
+    "size", [TABLET, UPRIGHT_TABLET, TV], ids=["landscape", "portrait", "wide"]
+)
 def test_nothing_moves_when_the_simulated_cameras_first_pictures_arrive(driver, size):
     driver.rig.saved_games.start("diescraper", {"characters": [{"name": "Ana"}]})
     driver.pass_time()

@@ -53,7 +53,8 @@ class Camera:
         if changes:
             changes.note(picture, t, t - 1)
         shift = changes.reference.shift if changes else (0, 0)
-        reading = read_tower(picture, region.box(picture, 0 if changes else None, shift))
+        box = region.box(picture, 0 if changes else None, shift)
+        reading = read_tower(picture, box, changes.reading.place if changes else None)
         changed = changes.slots_changed(reading) if changes else None
         self.stills.append(Still(act, truth, reading, changed, poked))
         region.site = reading.outline or region.site

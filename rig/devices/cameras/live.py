@@ -17,8 +17,8 @@ from rig.devices.cameras.capture import (
     brightness,
 )
 from rig.devices.cameras.decode import decode_frame
-from rig.devices.cameras.repeats import RepeatDetector
 from rig.devices.interfaces import Clock, Frame, Health
+from rig.devices.repeats import RepeatDetector
 
 log = logging.getLogger(__name__)
 

@@ -10,6 +10,7 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower.finder import Survey, survey
 from rig.vision.tower.network_io import STRIP_WIDTH
 from rig.vision.tower.stability import weakest_joint
+from rig.vision.tower.strip import Strip
 from rig.vision.tower.strip_reading import MIRRORED, StripReading
 from rig.vision.tower.structure import MOST_STOREYS
 
@@ -44,13 +45,28 @@ HAND_SHARE = 0.04  # or this share of the region.
 SMALLEST_BLOCK = 28  # In pixels of length. Below it the seams between storeys begin to vanish.
 
 
-def read_tower(picture: Picture, box: Box | None = None) -> TowerReading:
-    """Read the most prominent tower in `box`, which may be loose, or else in the whole picture."""
+def read_tower(
+    picture: Picture, box: Box | None = None, place: Strip | None = None
+) -> TowerReading:
+    """Read the most prominent tower in `box`, which may be loose, or else in the whole picture.
+
+    If a tower still stands in an earlier reading's `place`, it is read there in a third of the time,
+    with no second opinion on its doubtful slots.
+    """
     region = region_of(picture, box)
     if region is None:
         return TowerReading(standing=None)
+    if place and (look := _look_in_place(picture, place)):
+        return replace(judge(look, Survey([], 0, 0), picture), place=place)
     seen = survey(picture, region)
     return judge(best_look(picture, seen), seen, picture)
+
+
+def _look_in_place(picture: Picture, place: Strip) -> StripReading | None:
+    look = StripReading.at(picture, place, mirror_too=True)
+    if look.structure.storeys <= STUMP + 1 or not (look.well_placed and _is_confirmed(look)):
+        return None
+    return look.reread() if look.structure.margin < REREAD_MARGIN else look
 
 
 def best_look(picture: Picture, seen: Survey) -> StripReading | None:
@@ -61,7 +77,7 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
             break
         readings.append(StripReading.at(picture, candidate.strip))
         # A pole can have more weight than a tower, so only a confirmed tower raises the bar.
-        if _tower_score(readings[-1]) > TOWER_SCORE * max(readings[-1].structure.storeys, STUMP):
+        if _is_confirmed(readings[-1]):
             bar = max(bar, RIVAL_SHARE * candidate.weight)
     if not readings:
         return None
@@ -120,6 +136,7 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
         sure=bool(sure),
         odds=_slot_odds(look),
         ends=look.ends,
+        place=look.better_strip() if clear else None,
         clear=bool(clear),
     )
 
@@ -156,6 +173,10 @@ def _height_scores(look: StripReading) -> Array:
 def _tower_score(look: StripReading) -> float:
     """Return the best height's score, which is positive for a tower."""
     return float(_height_scores(look)[1:].max())
+
+
+def _is_confirmed(look: StripReading) -> bool:
+    return _tower_score(look) > TOWER_SCORE * max(look.structure.storeys, STUMP)
 
 
 def _stands(look: StripReading, seen: Survey) -> bool:

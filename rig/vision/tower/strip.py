@@ -1,7 +1,7 @@
 """Cuts a tower out of a picture as an upright strip of standard width, free of taper."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
@@ -49,6 +49,9 @@ class Strip:
         top, bottom = middle + ends[:, None] * (lean, 1)
         span = np.linalg.norm(top - bottom) / np.sqrt(upper * lower) * STRIP_LENGTH
         return Strip(top, bottom, float(upper), float(lower), min(float(span), TALLEST))
+
+    def shifted(self, shift: tuple[float, float]) -> "Strip":
+        return replace(self, top=self.top + shift, bottom=self.bottom + shift)
 
     @property
     def height(self) -> int:

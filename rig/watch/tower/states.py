@@ -22,6 +22,7 @@ HELD_S = 12.0  # Nobody holds a hand still for this long, so what is there has b
 CHECK_S = 0.2  # Between readings of a tower that may be falling.
 PROBE_S = 1.0  # Between readings while something may be in the way.
 MOST_REREADS = 5  # Of a still tower that is unsure. Each waits twice as long as the last.
+SPARED_REREADS = 3  # The first and quickest of those, if the doubt is older than the last move.
 OUTGROWN = 4  # Storeys. A tower that has grown by this many has its top beyond the part watched.
 
 
@@ -344,4 +345,6 @@ class Dark(Watching):
 def _counted(frame: Frame, before: Changes | None) -> Still:
     counter, reading = frame.counter, frame.counter.counted_reading(before)
     frame.events += counter.tell(frame.t)
-    return Still(counter.compare_with_now(before, reading, frame.t), "counted")
+    told = counter.count.told
+    spared = SPARED_REREADS if told and told.moved is not None else 0
+    return Still(counter.compare_with_now(before, reading, frame.t), "counted", spared)

@@ -17,7 +17,7 @@ from rig.watch.tower.reading.counter import Counter, ReadTower
 from rig.watch.tower.reading.towers import Layers
 from rig.watch.tower.states import Dark, FirstSight, Frame, State, Watching
 
-GLANCE_S = 0.09  # Between looks at a still tower. No hand arrives and leaves in less.
+GLANCE_S = 0.09  # Between looks at a whole tower. No hand arrives and leaves in less.
 # The grey level of the brightest part of a picture in which a tower can still be read.
 DARKEST = 15
 
@@ -53,8 +53,9 @@ class TowerTracker:
     def see(self, picture: Picture, t: float, fresh: bool, after_gap: bool) -> list[TableEvent]:
         """`after_gap` says that there has been no usable frame for long enough to miss a move."""
         self.changed = False
-        step_s = GLANCE_S if self.state.name is State.STILL else SHORTEST_STEP_S
-        if not fresh and 0 <= t - self._frame_t < step_s:
+        if not fresh and 0 <= t - self._frame_t < self._step_s:
+            if picture.shape[:2] == self._size:
+                self.counter.recent.append(picture)
             return []
         self._take_news(t)
         if fresh or picture.shape[:2] != self._size:
@@ -80,6 +81,13 @@ class TowerTracker:
         frame = Frame(t, fresh, after_gap, touched, self.counter, self._fall_sensors)
         self._enter(self.state.step(frame), t)
         return frame.events
+
+    @property
+    def _step_s(self) -> float:
+        """No tower falls with all its storeys in place, so until then some frames are skipped."""
+        changes = self.state.changes
+        whole = changes and changes.storeys and not changes.missing.any()
+        return GLANCE_S if whole or self.state.name is State.STILL else SHORTEST_STEP_S
 
     def _enter(self, state: Watching, t: float) -> None:
         if (state.name, state.why) != (self.state.name, self.state.why):

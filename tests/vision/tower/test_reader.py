@@ -139,6 +139,20 @@ def test_only_a_small_tower_is_sought_in_the_finest_view(monkeypatch):
     assert max(widths) >= SIZE[0]
 
 
+def test_a_tower_that_has_grown_in_its_place_is_read_with_no_search(monkeypatch):
+    place = read_tower(photo()[0]).place
+    taller = (*SPARSE[:-1], "111", "010")
+    monkeypatch.setattr(finder, "load_network", None)
+    assert read_tower(photo(taller)[0], place=place).layers == as_seen(taller)
+
+
+def test_a_tower_that_has_left_its_place_is_searched_for():
+    picture, _ = photo()
+    place = read_tower(picture).place
+    assert read_tower(np.roll(picture, 70, axis=1), place=place).layers == as_seen(SPARSE)
+    assert read_tower(photo(SPARSE[:2], fallen=14)[0], place=place).standing is False
+
+
 def test_a_pole_behind_the_tower_is_not_read_in_its_place():
     assert read_tower(SimTable(1).tower_camera.picture()).storeys == 10
 

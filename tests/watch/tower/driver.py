@@ -121,9 +121,10 @@ class WatchedTable:
             ends.append(points[np.argsort(points[:, 0])])
         return np.array(ends) + self.table.tower_camera._aim[:2]
 
-    def _counted(self, picture, box):
+    def _counted(self, picture, box, place):
+        """Only the real reader gives its readings a place, and so only it is handed one."""
         self.reads += 1
-        return self.read(picture, box)
+        return self.read(picture, box, place) if place else self.read(picture, box)
 
 
 def story(events):

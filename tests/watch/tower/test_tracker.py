@@ -12,6 +12,7 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower import read_tower
 from rig.watch.events import Collapse, Move, TowerSeen
 from rig.watch.tower.changes.changes import Changes
+from rig.watch.tower.changes.reference import Reference
 from rig.watch.tower.reading.search_region import mean_of_still
 from tests.watch.tower.driver import WatchedTable, only, story
 from tools.watch.degradations import grainy
@@ -109,6 +110,26 @@ def test_a_player_who_never_stops_moving_behind_does_not_hold_up_the_count():
     assert story(table.wait(2.5)) == []
     table.table.pull()
     assert story(table.play_out(then=2.5))[-2:] == ["20/10", "away"]
+
+
+def test_a_player_who_sways_before_a_bare_wall_is_not_taken_for_a_moving_camera():
+    table = WatchedTable(camera=False)
+    tower, wall = table.table.tower_camera.picture(), table.tower_mask[..., None] == 0
+    x0, y0, x1, y1 = table.outline
+
+    def with_player_at(x):
+        room = np.full_like(tower, 170)
+        for stripe in range(0, 300, 40):
+            cv2.circle(
+                room, (x + (x0 + x1) // 2, y0), 300 - stripe, (40 + stripe * 5 % 120,) * 3, -1
+            )
+        return np.where(wall, room, tower)
+
+    reference = Reference(with_player_at(0), (x0, y0, x1, y1))
+    for x in range(0, 40, 4):
+        reference.compare(with_player_at(x))
+        assert reference.shift == (0, 0)
+        assert not reference.lost
 
 
 def test_a_camera_that_is_knocked_far_aside_finds_the_tower_and_follows_the_next_move():

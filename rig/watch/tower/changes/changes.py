@@ -88,7 +88,8 @@ class Changes:
         reading, shift = self._reading, self.reference.shift
         outline = reading.outline and shifted(reading.outline, shift)
         ends = None if reading.ends is None else reading.ends + shift
-        return replace(reading, outline=outline, ends=ends)
+        place = reading.place and reading.place.shifted(shift)
+        return replace(reading, outline=outline, ends=ends, place=place)
 
     @property
     def top_missing(self) -> bool:
@@ -179,7 +180,8 @@ class Changes:
         same = ((likeness > ALIKE) & before.patterned)[::3, ::3]
         light = np.median(change[::3, ::3][same], axis=0) if same.any() else np.zeros(3, np.float32)
         change -= light
-        tinted = np.abs(change[..., ::2] - change[..., 1:2]).max(2) > OTHER_HUE
+        blue, green, red = cv2.split(change)
+        tinted = cv2.max(cv2.absdiff(blue, green), cv2.absdiff(red, green)) > OTHER_HUE
         tinted &= before.is_grey == self._view.is_grey  # Night mode takes the hue from everything.
-        shaded = np.abs(change[..., 1]) > OTHER_HUE
+        shaded = np.abs(green) > OTHER_HUE
         return tinted | (shaded & (likeness < ALIKE)), self._view.colour - light

@@ -5,7 +5,7 @@ tower's own width (7.5 to 10.6 cm, by the angle it is seen from) is the ruler fo
 """
 
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -22,7 +22,8 @@ WIDTH = 36
 REACH_SIDEWAYS, REACH_UP, REACH_DOWN = 1.6, 1.2, 0.8  # Of the view, beyond the tower, in widths.
 STOREY = 0.16 * WIDTH  # A block is 15 mm thick.
 TALLEST = 9  # In widths. Nothing narrower is a tower, so it bounds the view's size.
-ALIGNED = 0.8  # The share of the room that must still match for the camera to count as unmoved.
+ALIGNED = 0.8  # The camera has not moved while this share of the room or the tower still matches.
+HALF_LOST = 0.4  # With a smaller share, every frame is searched for the camera's movement.
 BETTER = 0.1  # How much more must match for a movement to be believed.
 LOST = 0.12  # With a smaller share, the camera shows another place.
 MOST_TURN = 0.1  # Radians of roll, or a share of zoom, from one frame to the next.
@@ -39,6 +40,19 @@ def _hue_bins(colour: Field) -> Array:
     steps = (colour[..., ::2] - colour[..., 1:2]) / HUE_STEP + HUE_STEPS / 2
     bins = steps.clip(0, HUE_STEPS - 1).astype(np.intp)
     return bins[..., 0] * HUE_STEPS + bins[..., 1]
+
+
+class _Fit(NamedTuple):
+    """A later view, and the shares of the room and of the tower that still match in it."""
+
+    room: float
+    tower: float
+    view: Cutout
+    likeness: Field
+
+    @property
+    def best(self) -> float:
+        return max(self.room, self.tower)
 
 
 class Reference:
@@ -61,35 +75,49 @@ class Reference:
         )
         self.drift: Array = np.eye(3)  # Where the camera has since taken each point of the view.
         self.lost = False  # Whether the room no longer matches, so that nothing can be measured.
+        self._unexplained = 1.0  # The best share that has matched since the last search.
         self.tower = self._place(outline)
         self.picture, self.view = picture, self.look(picture)
 
     def compare(self, picture: Picture) -> tuple[Cutout, Field]:
         """Move the window with the camera. Return its contents, and their likeness to before."""
-        fit, view, likeness = self._fit(picture)
-        if fit < ALIGNED:
-            details = faint_detail(self.view.pixels), faint_detail(view.pixels)
-            movement, before = camera_movement(*details, np.eye(2, 3))[0], self.drift
-            self.drift = before @ np.vstack([movement, [0, 0, 1]])
-            plausible = np.abs(movement[:, :2] - np.eye(2)).max() < MOST_TURN
-            if plausible and (moved := self._fit(picture))[0] > fit + BETTER:
-                fit, view, likeness = moved
-            else:
-                self.drift = before
-        self.lost = fit < LOST
-        return view, likeness
+        fit = self._fit(picture)
+        # A search is dear, and one that has just failed would fail again.
+        if fit.best < ALIGNED and (fit.best < self._unexplained - BETTER or fit.best < HALF_LOST):
+            fit = self._followed(picture, fit)
+            self._unexplained = fit.best
+        self._unexplained, self.lost = max(self._unexplained, fit.best), fit.best < LOST
+        return fit.view, fit.likeness
 
-    def _fit(self, picture: Picture) -> tuple[float, Cutout, Field]:
+    def _followed(self, picture: Picture, fit: _Fit) -> _Fit:
+        """Look for a movement of the camera, and take it up if it explains the picture.
+
+        The room must vouch for it, since the tower may be leaning. The tower must not speak against
+        it, since all that shows of the room may be a player who sways behind.
+        """
+        details = faint_detail(self.view.pixels), faint_detail(fit.view.pixels)
+        movement, before = camera_movement(*details, np.eye(2, 3))[0], self.drift
+        if np.abs(movement[:, :2] - np.eye(2)).max() < MOST_TURN:
+            self.drift = before @ np.vstack([movement, [0, 0, 1]])
+            moved = self._fit(picture)
+            if moved.room > fit.room + BETTER and moved.tower >= fit.tower:
+                return moved
+        self.drift = before
+        return fit
+
+    def _fit(self, picture: Picture) -> _Fit:
         view = self.look(picture)
-        likeness, visible = view.likeness(self.view), self._witnesses & view.inside
-        return area(visible & (likeness > ALIKE)) / (area(visible) or 1), view, likeness
+        likeness = view.likeness(self.view)
+        alike, witnesses = likeness > ALIKE, (part & view.inside for part in self._witnesses)
+        room, tower = (area(visible & alike) / (area(visible) or 1) for visible in witnesses)
+        return _Fit(room, tower, view, likeness)
 
     @cached_property
-    def _witnesses(self) -> Mask:
-        """A leaning tower must not pass for a turning camera, so it votes only in a bare room."""
-        around = self.view.patterned.copy()
+    def _witnesses(self) -> tuple[Mask, Mask]:
+        """The patterned parts of the room and of the tower. A bare room has only the tower's."""
+        patterned, around = self.view.patterned, self.view.patterned.copy()
         around[self.zone(0.1, 0.1)] = False
-        return around if area(around) > 0.5 else self.view.patterned
+        return around if area(around) > 0.5 else patterned, patterned & self.body
 
     @cached_property
     def body(self) -> Mask:

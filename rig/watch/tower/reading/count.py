@@ -1,7 +1,7 @@
 """Counts one still tower from a few readings and what was believed before, and builds its event."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -207,6 +207,7 @@ def _gist(seen: TowerSeen) -> tuple[object, ...]:
     return seen.storeys, seen.likely_storeys, seen.layers, seen.sure, counts
 
 
+@lru_cache(4)
 def _stability(layers: Layers) -> Stability | None:
     if not layers or "000" in layers:
         return None

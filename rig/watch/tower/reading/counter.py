@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
+from rig.vision.tower.strip import Strip
 from rig.watch.events import TableEvent, TowerSeen
 from rig.watch.explain import Explain
 from rig.watch.imaging.jpeg import small_jpeg
@@ -17,7 +18,7 @@ from rig.watch.tower.reading.base_storey import with_lost_base
 from rig.watch.tower.reading.count import NEW_PIXELS, Count
 from rig.watch.tower.reading.search_region import SearchRegion, mean_of_still
 
-ReadTower: TypeAlias = Callable[[Picture, Box | None], TowerReading]
+ReadTower: TypeAlias = Callable[[Picture, Box | None, Strip | None], TowerReading]
 
 AVERAGED = 6  # Frames. In their mean a dim room's noise is less than half.
 
@@ -32,7 +33,7 @@ class Counter:
     def glance(self, changes: Changes, t: float) -> TowerReading:
         """Read the newest frame around where the tower stood, and leave the count alone."""
         picture, self.read_t = self.recent[-1], t
-        return self._read(picture, self.region.box(picture, 0, changes.reference.shift))
+        return self._read(picture, self.region.box(picture, 0, changes.reference.shift), None)
 
     def look(
         self, changes: Changes | None, t: float, handled: bool = False, rereads: int = 0
@@ -42,7 +43,9 @@ class Counter:
         framing = len(self.count.readings) + rereads if changes and changes.storeys else None
         shift = changes.reference.shift if changes else (0, 0)
         box = self.region.box(self.recent[-1], framing, shift)
-        reading = self._read(mean_of_still([*self.recent], self.region.site), box)
+        # One quick reading settles most moves. Any further one searches afresh, so errs otherwise.
+        place = changes.reading.place if changes and framing == 0 else None
+        reading = self._read(mean_of_still([*self.recent], self.region.site), box, place)
         if changes and self.count.before and not changes.top_missing:
             reading = with_lost_base(reading, changes.reading)
         changed = changes.slots_changed(reading) if changes else None

@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from rig.devices.cameras.capture import RawFrame
+from rig.picture import Picture
 
 
 class RepeatDetector:
     def __init__(self) -> None:
         self.repeating = False
         self.new_t = math.inf  # When the last frame came that was not a repeat.
-        self.last: RawFrame = b""
+        self.last: Picture | bytes = b""
 
-    def see(self, frame: RawFrame, t: float) -> None:
+    def see(self, frame: Picture | bytes, t: float) -> None:
         if isinstance(frame, bytes) or isinstance(self.last, bytes):
             self.repeating = type(frame) is type(self.last) and frame == self.last
         else:
