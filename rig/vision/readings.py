@@ -70,6 +70,8 @@ class TowerReading:
     # The rest is evidence, for weighing one reading against others.
     # Storeys x 3, bottom first and on into the air above: the log odds that each slot is filled.
     odds: Array | None = field(default=None, compare=False, repr=False)
+    # Likewise, the log odds that a slot's block, if it has one, has been pushed along and left.
+    pushed: Array | None = field(default=None, compare=False, repr=False)
     # The same by x and y: where in the picture each slot shows its end.
     ends: Array | None = field(default=None, compare=False, repr=False)
     # Where a later picture can be read with no search, if the camera and the tower have not moved.

@@ -18,6 +18,7 @@ VIEW = 112  # side of a finder's view, pixels
 BACKDROP_ONLY = 0.04  # share of strips that miss the tower
 HIDDEN = 0.25  # sine of twice the angle from square on, below which a storey's slots cannot be seen
 LEGIBLE = 0.6  # the same sine, above which they are fully visible
+PUSHED = (3, 7)  # mm along, between which a block comes to count as pushed
 FINDER_LENGTHS = (9.0, 46.0)  # block lengths that the finder should detect, pixels
 TOO_LARGE = (62.0, 130.0)  # block lengths that it should ignore, pixels
 
@@ -192,6 +193,11 @@ def _row_targets(example: Example, placing: Array, height: int) -> tuple[Array, 
         length = example.lengths[storey] * abs(placing[0, 0])
         axis = middles[storey, 0] - (STRIP_WIDTH - 1) / 2
         legible = central * np.interp(np.abs(heading.imag), (HIDDEN, LEGIBLE), (0, 1))
+        faces = legible * (heading.imag < 0), legible * (heading.imag > 0)
+        filled, pushed = (
+            example.slots[storey].T,
+            np.interp(example.pushes[storey].T, PUSHED, (0, 1)),
+        )
         columns = (
             (inside, 1 + 4 * np.exp(-np.abs(depth) / STRIP_PITCH)),
             *((part, inside) for part in (phase.real, phase.imag)),
@@ -199,8 +205,8 @@ def _row_targets(example: Example, placing: Array, height: int) -> tuple[Array, 
             (axis / STRIP_LENGTH * 4, inside),
             (np.log(length / STRIP_LENGTH) * network_io.LOG_GAIN, inside),
             (np.log(pitches[storey] / STRIP_PITCH) * network_io.LOG_GAIN, inside),
-            *((slot, legible * (heading.imag < 0)) for slot in example.slots[storey].T),
-            *((slot, legible * (heading.imag > 0)) for slot in example.slots[storey].T),
+            *((slot, face) for face in faces for slot in filled),
+            *((by, face * slot) for face in faces for by, slot in zip(pushed, filled, strict=True)),
         )
         for channel, (target, weight) in enumerate(columns):
             targets[:, channel], weights[:, channel] = target, weight

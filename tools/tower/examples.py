@@ -41,6 +41,7 @@ class Example(NamedTuple):
     # Twice the angle from the line of sight to each storey's ends, anticlockwise, as a phasor.
     headings: Array
     slots: Array  # for each storey, which slots are filled, from the near corner outwards
+    pushes: Array  # in the same order, how far each slot's block was pushed along, mm
     foot: Array  # the pixel at the middle of the tower's base
     colour: Array
     corners: Array  # for each storey, the pixels half way up its near, left and right corners
@@ -90,17 +91,16 @@ def _example(rng: Generator, blocks: BlockSet) -> Example:
         parts[index] = [end, end, side, side, Part.TOP, Part.TOP]
     others = [Part.LOOSE] * len(table.loose) + [Part.HAND] * len(table.hands)
     parts[len(table.blocks) :][: len(others)] = np.array(others, np.uint8)[:, None]
-    slots = [
-        [layer[slot] == "1" for slot in np.argsort(storey.ranks)]
-        for layer, storey in zip(table.layers, storeys, strict=True)
-    ]
+    filled = np.array([list(layer) for layer in table.layers]).reshape(-1, 3) == "1"
+    outwards = np.array([np.argsort(storey.ranks) for storey in storeys], int).reshape(-1, 3)
     return Example(
         np.dstack([drawn.picture, showing]),
         parts[drawn.ids, drawn.faces],
         np.array([storey.anchors for storey in storeys]).reshape(-1, 2, 2),
         np.array([storey.length for storey in storeys]),
         np.array([storey.heading for storey in storeys]),
-        np.array(slots, bool).reshape(-1, 3),
+        np.take_along_axis(filled, outwards, 1),
+        np.take_along_axis(table.pushes, outwards, 1),
         camera.project((0, 0, 0)),
         blocks.skins[0].colour,
         np.array([storey.corners for storey in storeys]).reshape(-1, 3, 2),

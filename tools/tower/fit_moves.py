@@ -15,12 +15,14 @@ import numpy as np
 
 from rig.picture import Array
 from rig.watch.events import ExpectedTower, TowerSeen
-from rig.watch.tower.reading.belief import CERTAIN, FURTHER
+from rig.watch.tower.reading.belief import FURTHER, slot_odds
 from rig.watch.tower.reading.count import Count
 from rig.watch.tower.reading.move_score import (
     ACTS,
     FITTED,
+    PIXEL_SIGNS,
     SIGNS,
+    SlotOdds,
     act_signs,
     far_slots,
     fitted_weights,
@@ -34,8 +36,8 @@ POKE_WEIGHT = 0.3
 # Keeps the weights small where the games leave them free, but not an act's own rarity.
 RIDGE = np.kron(np.eye(len(ACTS)), np.diag([0.01 if sign == "base" else 1 for sign in SIGNS]))
 # Every act changes a slot's pixels, so the acts are held to the same weights for those signs.
-PIXEL_SIGNS = np.diag([sign in ("change", "standing_out") for sign in SIGNS])
-PENALTY = RIDGE + 1000 * np.kron(np.eye(len(ACTS)) - 1 / len(ACTS), PIXEL_SIGNS)
+SHARED = np.diag([sign in PIXEL_SIGNS for sign in SIGNS])
+PENALTY = RIDGE + 1000 * np.kron(np.eye(len(ACTS)) - 1 / len(ACTS), SHARED)
 
 
 class Choice(NamedTuple):
@@ -46,12 +48,12 @@ class Choice(NamedTuple):
 
 
 def choices(game: list[Still]) -> Iterator[Choice]:
-    before: tuple[Array, Array] | None = None
+    before: tuple[Array, SlotOdds] | None = None
     for act, truth, reading, changed, poked in game:
         if reading.odds is None or reading.ends is None or not reading.clear:
             before = None
             continue
-        now, seen = slots_of(truth), reading.odds.clip(-CERTAIN, CERTAIN)
+        now, seen = slots_of(truth), slot_odds(reading)
         if before is None or changed is None:
             before = now, seen
             continue

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rig.vision.tower.network_io import PART_STRIDE, PARTS, ROW_CHANNELS, STRIP_WIDTH, Cell
+from rig.vision.tower.network_io import PART_STRIDE, PARTS, ROW_CHANNELS, STRIP_WIDTH, Cell, Row
 from rig.vision.tower.strip_reading import ALONG_FACE
 from tools.training import conv
 
@@ -83,13 +83,14 @@ class StripReader(nn.Module):
             ResidualBlock(_vertical_conv(128, 1), _vertical_conv(128, 2)),
             ResidualBlock(_vertical_conv(128, 4), _vertical_conv(128, 1)),
         )
-        self.first = nn.Conv2d(128, 2 * ROW_CHANNELS, 1)
+        self.first = nn.Conv2d(128, 2 * Row.LEFT_PUSHED, 1)
         self.faces = nn.Conv2d(128, len(USUAL_FACES), 1)
         self.probed = conv(64 * 2 * len(PROBES) + 128, 128, size=1)
         self.second = nn.Sequential(
             ResidualBlock(_vertical_conv(128, 1), _vertical_conv(128, 2)),
-            nn.Conv2d(128, 2 * ROW_CHANNELS, 1),
+            nn.Conv2d(128, 2 * Row.LEFT_PUSHED, 1),
         )
+        self.pushed = nn.Conv2d(128, 2 * (ROW_CHANNELS - Row.LEFT_PUSHED), 1)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(pixels.permute(0, 3, 1, 2))
@@ -100,9 +101,15 @@ class StripReader(nn.Module):
         column = self.rows(self.gather(_stacked(bands)))
         faces = self.faces(column)[..., 0].transpose(1, 2).float() * FACE_SPREAD + self.usual_faces
         seen = _stacked(_along_faces(merged, faces.detach(), self.probes))
-        pairs = self.first(column) + self.second(self.probed(torch.cat([seen, column], 1)))
-        rows = torch.reshape(pairs.permute(0, 2, 3, 1), (pixels.shape[0], -1, ROW_CHANNELS))
-        return rows, self.parts(merged), faces
+        storeys, last = self.second
+        probed = storeys(self.probed(torch.cat([seen, column], 1)))
+        pairs = self.first(column) + last(probed), self.pushed(probed)
+        return torch.cat([_unpaired(each) for each in pairs], 2), self.parts(merged), faces
+
+
+def _unpaired(pairs: Tensor) -> Tensor:
+    """Return the rows of a column in which each cell has the channels of two."""
+    return torch.reshape(pairs.permute(0, 2, 3, 1), (pairs.shape[0], -1, pairs.shape[1] // 2))
 
 
 def _stacked(features: Tensor) -> Tensor:

@@ -44,6 +44,7 @@ class Tabletop:
     layers: list[str]
     # The centre and turn of every slot, filled or not.
     places: dict[tuple[int, int], tuple[Array, Array]]
+    pushes: Array  # How far each slot's block was pushed along and left, mm.
     blocks: dict[tuple[int, int], Solid]
     loose: list[Solid]
     hands: list[Solid]
@@ -59,7 +60,7 @@ def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
     floor = float(plate[0].centre[2] + plate[0].half[2]) if plate else 0.0
     layers = _layers(rng, storeys)
     places = stack(storeys, blocks.size, _build(rng, blocks, floor), rng)
-    _disturb(rng, places, layers)
+    pushes = _disturb(rng, places, layers)
     # A coloured set is stacked at random, with a colour to each slot, or with one to each storey.
     order = (None, None, (3, 1), (1, 0))[rng.integers(4)]
     standing = {
@@ -83,11 +84,11 @@ def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
         )
     hands = _hand(rng, azimuth, top) if rng.random() < 0.07 else []
     props = _props(rng, azimuth, top) if rng.random() < 0.3 else []
-    return Tabletop(layers, places, standing, loose, hands, plate, props, camera)
+    return Tabletop(layers, places, pushes, standing, loose, hands, plate, props, camera)
 
 
 def random_lights(rng: Generator, camera: Camera) -> tuple[list[Light], Bgr]:
-    """Return a key light, sometimes a fill, and the ambient light, from soft to harsh."""
+    """Return a key light, sometimes others, and the ambient light, from soft to harsh."""
     facing = np.degrees(np.arctan2(camera.position[1], camera.position[0]))
     key = rng.uniform(0.05, 0.9)
     if rng.random() < 0.13:
@@ -101,6 +102,9 @@ def random_lights(rng: Generator, camera: Camera) -> tuple[list[Light], Bgr]:
     if rng.random() < 0.5:
         fill = _tinted(rng, rng.uniform(0.1, 0.35))
         lights.append(Light(facing + rng.normal(0, 50), rng.uniform(0, 40), fill, 0.3, False))
+    if rng.random() < 0.3:  # A window or a low lamp, whose light runs into the gaps.
+        low = _tinted(rng, rng.uniform(0.1, 0.4))
+        lights.append(Light(facing + rng.uniform(-110, 110), rng.uniform(3, 35), low, 0.4, False))
     return lights, _tinted(rng, (1 - key) * rng.uniform(0.6, 1) + 0.08)
 
 
@@ -139,14 +143,18 @@ def _build(rng: Generator, blocks: BlockSet, floor: float) -> Stack:
 
 def _disturb(
     rng: Generator, places: dict[tuple[int, int], tuple[Array, Array]], layers: list[str]
-) -> None:
-    """Shift some blocks in place: those tried and left sticking out, or with room to lie askew."""
+) -> Array:
+    """Shift some blocks in place: those tried and left sticking out, or with room to lie askew.
+
+    Return how far each was pushed when it was tried.
+    """
     tried, askew = rng.choice([0, 0, 0.03, 0.07, 0.15]), rng.choice([0, 0.5, 1, 2])
+    pushes = rng.normal(0, 14, (len(layers), 3)) * (rng.random((len(layers), 3)) < tried)
     for (storey, slot), (centre, turn) in places.items():
-        along = rng.normal(0, 14) if rng.random() < tried else 0
         free = askew * (layers[storey].count("1") == 1 or layers[storey] == "101")
-        shift = turn @ (along + rng.normal(0, free), rng.normal(0, 1.2 * free), 0)
+        shift = turn @ (pushes[storey, slot] + rng.normal(0, free), rng.normal(0, 1.2 * free), 0)
         places[storey, slot] = (centre + shift, rotation(rng.normal(0, 2 * free)) @ turn)
+    return np.asarray(np.abs(pushes))
 
 
 def _typical_azimuth(rng: Generator) -> float:

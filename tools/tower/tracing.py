@@ -97,7 +97,7 @@ class _Radiosity:
         weights = (reach > BURIED).reshape(-1, PATCH_RAYS).astype(np.float32)
         weights /= np.maximum(weights.sum(1, keepdims=True), 1)
         colours = np.array([box.skin.colour * box.tint / 255 for box in boxes]) ** 2
-        albedo = colours.T.clip(0, 0.9).repeat(6 * PATCHES**2, 1) * rng.uniform(0.7, 1)
+        albedo = (colours.T * rng.uniform(0.65, 1.3)).clip(0, 0.9).repeat(6 * PATCHES**2, 1)
         self._leaving = np.zeros((3, albedo.shape[1] + 1), np.float32)
         for _ in range(BOUNCES):
             arriving = (falling + self._leaving[:, patch]).reshape(3, -1, PATCH_RAYS)

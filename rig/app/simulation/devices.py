@@ -83,6 +83,10 @@ class PullRequest(Command, frozen=True, tag="pull"):
     pass
 
 
+class PokeRequest(Command, frozen=True, tag="poke"):
+    pass
+
+
 class MoveBlockRequest(Command, frozen=True, tag="move-block"):
     pass
 
@@ -106,7 +110,7 @@ class StackRequest(Command, frozen=True, tag="stack"):
 
 
 TrayRequest = RollRequest | ClearTrayRequest
-BlockRequest = AddRequest | PullRequest | MoveBlockRequest
+BlockRequest = AddRequest | PullRequest | PokeRequest | MoveBlockRequest
 BuildRequest = RebuildRequest | StackRequest
 PanelRequest = TrayRequest | BlockRequest | BumpRequest | ToppleRequest | BuildRequest
 
@@ -123,6 +127,8 @@ def carry_out(sim: SimTable, request: Any) -> None:
                 sim.add(1, storeys=int(new_storey))
             case PullRequest():
                 sim.pull()
+            case PokeRequest():
+                sim.poke()
             case MoveBlockRequest():
                 sim.move_block()
             case BumpRequest():

@@ -66,8 +66,11 @@ class Built(TableCommand, frozen=True):
         due = f"The rules ask for {counted(state.pulls_to_build, 'block')} to be pulled."
         layers = solid(state.rules.blocks + pulled)
         begun = Round(state.builds + 1, state.rules.blocks, height_of(layers))
+        # A tower that is stacked again with no fall does not excuse a pull that was asked for.
+        if not (state.way == "dread" and state.asked > state.pulled and state.rules_version > 1):
+            state = state.waiting_on(self._first(state))
         return replace(
-            state.waiting_on(self._first(state)).noting(due, unless=pulled == state.pulls_to_build),
+            state.noting(due, unless=pulled == state.pulls_to_build),
             phase="playing",
             layers=layers,
             rounds=(*state.rounds, begun),

@@ -35,9 +35,12 @@ class Row(IntEnum):
     PITCH = 7  # Log of a storey's height over `STRIP_PITCH`, times `LOG_GAIN`.
     LEFT_SLOTS = 8  # Three logits, from the near corner outwards, for ends that face left.
     RIGHT_SLOTS = 11  # The same for ends that face right.
+    # Likewise, the logits that a slot's block, if it has one, has been pushed along and left.
+    LEFT_PUSHED = 14
+    RIGHT_PUSHED = 17
 
 
-ROW_CHANNELS = 14
+ROW_CHANNELS = 20
 LOG_GAIN = 4.0
 
 

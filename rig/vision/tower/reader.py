@@ -50,7 +50,7 @@ def read_tower(
 ) -> TowerReading:
     """Read the most prominent tower in `box`, which may be loose, or else in the whole picture.
 
-    If a tower still stands in an earlier reading's `place`, it is read there in a third of the time,
+    If a tower still stands in an earlier reading's `place`, it is read there, much quicker and
     with no second opinion on its doubtful slots.
     """
     region = region_of(picture, box)
@@ -135,6 +135,7 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
         layers=layers,
         sure=bool(sure),
         odds=_slot_odds(look),
+        pushed=np.pad(look.pushed[::-1], ((0, MOST_STOREYS - storeys), (0, 0))),
         ends=look.ends,
         place=look.better_strip() if clear else None,
         clear=bool(clear),

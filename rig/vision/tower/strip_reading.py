@@ -35,6 +35,7 @@ class StripReading:
     strip: Strip
     cut: Cut
     rows: Array
+    pushes: Array  # The rows' last channels, which only the first look gives.
     parts: Array  # The likeliest `Part` in each cell of the strip.
     faces: Array  # For each row of cells: the near corner's x, then the way along either face.
     structure: Structure
@@ -45,15 +46,18 @@ class StripReading:
         cut = strip.cutter(picture)
         pixels = network_io.features(cut(1, 0))
         rows, parts, faces = load_network(MODEL)(pixels[None])
-        seen = (rows[0] + _read_mirrored(pixels)) / 2 if mirror_too else rows[0]
-        return StripReading(strip, cut, seen, parts[0].argmax(0), faces[0], fit_structure(seen))
+        seen, pushes = np.hsplit(rows[0], [Row.LEFT_PUSHED])
+        seen = (seen + _read_mirrored(pixels)) / 2 if mirror_too else seen
+        return StripReading(
+            strip, cut, seen, pushes, parts[0].argmax(0), faces[0], fit_structure(seen)
+        )
 
     def reread(self, framings: Framings = OTHER_FRAMINGS) -> "StripReading":
         """Return the mean of this reading and others of the strip, framed a little differently."""
         seen = [self.rows]
         for mirrored, widening, drop in framings:
             pixels = network_io.features(self.cut(widening, drop))
-            rows = _read_mirrored(pixels) if mirrored else load_network(MODEL)(pixels[None])[0][0]
+            rows = _read_mirrored(pixels) if mirrored else _read_rows(MODEL, pixels)
             seen.append(np.pad(rows, ((0, drop // ROW_STRIDE), (0, 0)), "edge")[-len(rows) :])
         mean = np.average(seen, 0, [min(2, len(framings))] + [1] * len(framings))
         mean[:, Row.AXIS : Row.PITCH] = self.rows[:, Row.AXIS : Row.PITCH]
@@ -85,9 +89,17 @@ class StripReading:
     @cached_property
     def slots(self) -> tuple[Array, Array]:
         """Each storey's slots from left to right as its ends are seen, and their margins."""
-        left = self._storeys[:, Row.LEFT_SLOTS : Row.RIGHT_SLOTS][:, ::-1]
-        right = self._storeys[:, Row.RIGHT_SLOTS :]
-        return fit_slots(np.where(self.headings.imag[:, None] < 0, left, right))
+        return fit_slots(self._at_ends(self._storeys[:, Row.LEFT_SLOTS :]))
+
+    @property
+    def pushed(self) -> Array:
+        """In the same order, the log odds that a slot's block, if any, has been pushed along."""
+        return self._at_ends(self.structure.per_storey(self.pushes))
+
+    def _at_ends(self, faces: Array) -> Array:
+        """Of the values for each storey's two faces, return those of the one with its ends."""
+        left, right = np.hsplit(faces, 2)
+        return np.where(self.headings.imag[:, None] < 0, left[:, ::-1], right)
 
     @property
     def ends(self) -> Array:
@@ -168,9 +180,13 @@ class StripReading:
         return int(np.count_nonzero(near & (self.parts == Part.HAND)))
 
 
+def _read_rows(model: Path, pixels: Array) -> Array:
+    return load_network(model)(pixels[None])[0][0, :, : Row.LEFT_PUSHED]
+
+
 def _read_mirrored(pixels: Array) -> Array:
     """Read a strip's mirror image, and return its rows the right way round."""
-    rows: Array = load_network(MIRROR_MODEL)(pixels[None, :, ::-1])[0][0]
+    rows = _read_rows(MIRROR_MODEL, pixels[:, ::-1])
     rows[:, [Row.HEADING + 1, Row.AXIS]] *= -1
     rows[:, Row.LEFT_SLOTS :] = np.roll(rows[:, Row.LEFT_SLOTS :], 3, axis=1)
     return rows

@@ -4,11 +4,11 @@ docs/watching.md has them as a table.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
 
 from rig.vision.readings import TowerReading
-from rig.watch.events import Collapse, TableEvent, TowerSeen
+from rig.watch.events import Collapse, TableEvent
 from rig.watch.imaging.jpeg import small_jpeg
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.fall_finder import FallFinder, FallSensors
@@ -174,7 +174,7 @@ class Settling(Watching):
 
     def finish(self, frame: Frame, in_haste: bool) -> Watching:
         """`in_haste` says that something still moves nearby, so the tower is counted once more."""
-        still = _counted(frame, self.changes)
+        still = _counted(frame, self.changes, self.by_hand(frame.counter.count.reading))
         if in_haste and still.name is State.STILL:
             return Disturbed(frame, still.changes, "a hand may not have finished", recheck=True)
         return still
@@ -183,6 +183,9 @@ class Settling(Watching):
         return None
 
     def reports_fall(self, frame: Frame, reading: TowerReading) -> bool:
+        return False
+
+    def by_hand(self, reading: TowerReading) -> bool:
         return False
 
     def hidden(self, t: float) -> bool:
@@ -262,13 +265,10 @@ class Disturbed(Settling):
         if self.falls.doubts(frame.counter.count.reading, frame.t):
             frame.report_fall(sure=False)
             return self
-        by_hand = self.falls.by_hand(frame.counter.count.reading)
-        after = super().finish(frame, in_haste)
-        frame.events = [
-            replace(event, by_hand=by_hand) if isinstance(event, TowerSeen) else event
-            for event in frame.events
-        ]
-        return after
+        return super().finish(frame, in_haste)
+
+    def by_hand(self, reading: TowerReading) -> bool:
+        return self.falls.by_hand(reading)
 
     def without_counting(self, frame: Frame) -> Watching | None:
         if not self.counted or self.hands or self.changes.altered or self.recheck:
@@ -342,9 +342,9 @@ class Dark(Watching):
         return self.before.after_dark(frame.t).step(frame)
 
 
-def _counted(frame: Frame, before: Changes | None) -> Still:
+def _counted(frame: Frame, before: Changes | None, by_hand: bool = False) -> Still:
     counter, reading = frame.counter, frame.counter.counted_reading(before)
-    frame.events += counter.tell(frame.t)
+    frame.events += counter.tell(frame.t, by_hand)
     told = counter.count.told
     spared = SPARED_REREADS if told and told.moved is not None else 0
     return Still(counter.compare_with_now(before, reading, frame.t), "counted", spared)

@@ -51,6 +51,16 @@ def test_a_round_goes_on_after_a_restart(tmp_path, seed):
         assert after.wait_for(lambda: after.view["moves"] == 2)
 
 
+def test_a_poked_block_is_no_move(tmp_path):
+    with closing(Evening(tmp_path)) as evening:
+        evening.start("jenga")
+        evening.panel("poke")
+        evening.panel("move-block")
+        assert evening.wait_for(lambda: evening.view["moves"] == 1)
+        assert sum("takes a block" in line["text"] for line in evening.game["timeline"]) <= 1
+        assert not evening.view["in_hand"]
+
+
 def test_a_fallen_tower_stays_down_until_dreads_rebuild(tmp_path):
     with closing(Evening(tmp_path)) as before:
         before.start("dread")

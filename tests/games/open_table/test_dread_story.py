@@ -35,6 +35,17 @@ def test_the_recap_tells_what_each_pull_was_for_and_what_came_of_it():
     )
 
 
+def test_a_pull_is_still_owed_after_the_tower_is_stacked_again():
+    dread = Evening("dread")
+    dread.play("ask-pulls", of=BEN, pulls=2, purpose="Cross the ice")
+    dread.play("place-block")
+    dread.play("built")
+    assert (dread.view["active"], dread.view["purpose"]) == (BEN, "Cross the ice")
+    dread.play("place-block")
+    dread.play("tower-stands")
+    assert dread.told[-1] == "It stands. Ben succeeds"
+
+
 def test_a_purpose_outlasts_a_sacrifice_that_is_drawn_back_but_not_another_request():
     dread = Evening("dread")
     dread.play("ask-pulls", of=ANA, purpose="Cross the ice")

@@ -124,7 +124,11 @@ class WatchedTable:
     def _counted(self, picture, box, place):
         """Only the real reader gives its readings a place, and so only it is handed one."""
         self.reads += 1
-        return self.read(picture, box, place) if place else self.read(picture, box)
+        reading = self.read(picture, box, place) if place else self.read(picture, box)
+        if reading.odds is None or reading.pushed is not None:
+            return reading
+        # To the real reader too, the more a slot looks like a gap, the more like a pushed block.
+        return replace(reading, pushed=np.interp(reading.odds, (-4, 8), (1, -6)))
 
 
 def story(events):

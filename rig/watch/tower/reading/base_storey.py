@@ -23,5 +23,6 @@ def with_lost_base(reading: TowerReading, earlier: TowerReading) -> TowerReading
         storeys=(reading.storeys or 0) + 1,
         outline=(*outline[:3], earlier.outline[3]),
         odds=np.concatenate([np.zeros_like(odds[:1]), odds[:-1]]),
+        pushed=None if reading.pushed is None else np.roll(reading.pushed, 1, 0),
         ends=np.concatenate([earlier.ends[:1], ends[:-1]]),
     )

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rig.picture import Array
+from rig.vision.readings import TowerReading
 from rig.vision.tower.reader import SURE_SLOTS
 from rig.vision.tower.stability import weakest_joint
 from rig.watch.events import ExpectedTower, Move
-from rig.watch.tower.reading.move_score import act_scores
+from rig.watch.tower.reading.move_score import FLUSH, SlotOdds, act_scores
 from rig.watch.tower.reading.play import act_priors, spare_after_turn
 from rig.watch.tower.reading.towers import (
     Layers,
@@ -45,7 +46,7 @@ MOST_OFFERED = 4
 class View(NamedTuple):
     """What the camera has of a still tower."""
 
-    odds: Array  # That each slot is filled.
+    odds: SlotOdds
     clear: bool
     changed: Array  # How much each slot's pixels differ from the view before, from 0 up.
     far: Array
@@ -57,28 +58,30 @@ class Belief:
     towers: Array  # The best first.
     scores: Array  # Their log odds against the best.
     spare: Array  # How many more blocks each had than the game, when that last knew them.
-    last_seen: Array  # The odds that the reader last gave each slot.
+    last_seen: SlotOdds
     moves: tuple[Move, ...] | None = None  # What led to the best, or None if that is not known.
     # Whether the game's count will soon tell a pull from a poke, so only a plain one is sure.
     patient: bool = False
 
     @staticmethod
-    def of(seen: Array) -> "Belief":
+    def of(odds: SlotOdds) -> "Belief":
         """Return the belief that the reader's odds give, with no history."""
+        seen = odds.filled
         order = np.argsort(np.abs(seen), axis=None)
         flips = np.zeros((len(CHOICES) + KEPT, seen.size), bool)
         flips[: len(CHOICES), order[:MOST_WEIGHED]] = CHOICES
         flips[len(CHOICES) + np.arange(KEPT), order[:KEPT]] = True
         towers = (seen > 0) ^ flips.reshape(-1, *seen.shape)
         scores = odds_of_standing(towers) - flips @ np.abs(seen).ravel()
-        return Belief(towers, scores, np.zeros(len(towers), int), seen)._ranked()
+        return Belief(towers, scores, np.zeros(len(towers), int), odds)._ranked()
 
     @staticmethod
     def told(layers: Layers, before: "Belief | None") -> "Belief":
         """Return a person's word. A slot may go on reading as wrongly as it did `before`."""
         towers, scores = slots_of(layers)[None], np.zeros(1)
         if before is None:
-            return Belief(towers, scores, np.zeros(1, int), np.where(towers[0], CERTAIN, -CERTAIN))
+            plain = SlotOdds(np.where(towers[0], CERTAIN, -CERTAIN), FLUSH * towers[0])
+            return Belief(towers, scores, np.zeros(1, int), plain)
         nearest = blocks_in(before.towers != towers).argmin(0, keepdims=True)
         return Belief(towers, scores, before.spare[nearest], before.last_seen)
 
@@ -108,7 +111,7 @@ class Belief:
         best, *others = (layers_of(towers[n]) for n in order)
         return (best, *filter(_stands, others))[:MOST_OFFERED]
 
-    def settled(self) -> "Belief":
+    def carried_on(self) -> "Belief":
         """Return the belief to go on from. What is sure is not put in doubt again by mere noise."""
         scores = np.append(0, self.scores[1:].clip(max=-2 * SURE))
         return replace(self, scores=scores) if self.sure else self
@@ -144,7 +147,7 @@ class Belief:
         towers = before ^ moved
         scores = scores[tried] + odds_of_standing(towers) - odds_of_standing(before)
         best = int(scores.argmax())
-        seen = np.where(view.clear | moved[best], view.odds, self.last_seen)
+        seen = SlotOdds(*np.where(view.clear | moved[best], view.odds, self.last_seen))
         patient = bool(expected and (expected.whole or expected.counted_later))
         belief = Belief(towers, scores, spare[tried], seen, None, patient)._ranked()
 
@@ -158,9 +161,10 @@ class Belief:
     def _explanations(self, view: View, expected: ExpectedTower | None) -> tuple[Array, Array]:
         """Return the slots that may have moved, and a score for each tower and choice of them."""
         towers = self.towers
+        unread = SlotOdds(view.odds.filled, np.full_like(view.odds.filled, FLUSH))
         acts, stirs = (
-            act_scores(before, view.odds, view.changed, view.far, len(self.layers))
-            for before in (self.last_seen, view.odds)
+            act_scores(before, seen, view.changed, view.far, len(self.layers))
+            for before, seen in ((self.last_seen, view.odds), (unread, unread))
         )
         priors = act_priors(towers, self.spare, expected) + (0 if view.handled else NO_HANDS)
         pull, placing, poke = acts[:, None] + priors + FURTHER
@@ -169,7 +173,7 @@ class Belief:
         stayed = np.logaddexp(0, stir)
         gains = (np.where(towers, pull, placing) - stayed).reshape(len(towers), -1)
         weighed = np.argsort(-(gains + self.scores[:, None]).max(0))[:MOST_WEIGHED]
-        cleared = CLEARING * view.clear * towers * (view.odds - self.last_seen)
+        cleared = CLEARING * view.clear * towers * (view.odds.filled - self.last_seen.filled)
         unmoved = self.scores + (stayed + cleared).sum((1, 2))
         # One of the acts is the first, and so not a further one.
         first_stir = (np.logaddexp(0, stir - FURTHER) - stayed).max((1, 2))
@@ -190,6 +194,13 @@ class Belief:
         kept = order[np.isin(order, list(firsts.values()))][:KEPT]
         scores = self.scores[kept] - self.scores[kept[0]]
         return replace(self, towers=self.towers[kept], scores=scores, spare=self.spare[kept])
+
+
+def slot_odds(reading: TowerReading) -> SlotOdds:
+    """Return the odds of a reading that has slots, kept within what can be believed."""
+    assert reading.odds is not None
+    assert reading.pushed is not None
+    return SlotOdds(reading.odds.clip(-CERTAIN, CERTAIN), reading.pushed)
 
 
 def _stands(layers: Layers) -> bool:

@@ -10,8 +10,8 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower.stability import assess
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import ExpectedTower, Stability, TowerSeen
-from rig.watch.tower.reading.belief import CERTAIN, MOST_WEIGHED, SURE, Belief, View
-from rig.watch.tower.reading.move_score import far_slots
+from rig.watch.tower.reading.belief import MOST_WEIGHED, SURE, Belief, View, slot_odds
+from rig.watch.tower.reading.move_score import SlotOdds, far_slots
 from rig.watch.tower.reading.search_region import FRAMINGS
 from rig.watch.tower.reading.towers import Layers, count_blocks, height
 
@@ -73,7 +73,7 @@ class Count:
         seen = _described(replace(told, t=t), belief, self.trusted_before)
         news = seen if _gist(seen) != _gist(told) else None
         return replace(
-            count, told=seen, before=belief.settled(), doubted=None if news else self.doubted
+            count, told=seen, before=belief.carried_on(), doubted=None if news else self.doubted
         ), news
 
     def tell(self, t: float) -> tuple["Count", TowerSeen | None]:
@@ -86,7 +86,7 @@ class Count:
         in_doubt = self.before and self.belief and self._trusted and not self.settled
         count = Count(
             seen,
-            self.belief and self.belief.settled(),
+            self.belief and self.belief.carried_on(),
             self._trusted,
             self.ever_clear or self.reading.clear,
             doubted=self._whole if in_doubt else None,
@@ -134,9 +134,10 @@ class Count:
         best, before, expected = self.reading, self.before, self.expected
         if best.odds is None or best.ends is None:
             return None
-        views = [r.odds for r in self.readings if r.odds is not None and r.clear == best.clear]
-        seen = np.clip(views, -CERTAIN, CERTAIN).mean(0) * (1 if best.clear else POOR_VIEW)
-        if before and not self._starts_afresh(before, seen):
+        alike = [one for one in self.readings if one.odds is not None and one.clear == best.clear]
+        filled, pushed = np.mean([slot_odds(one) for one in alike], 0)
+        seen = SlotOdds(filled * (1 if best.clear else POOR_VIEW), pushed)
+        if before and not self._starts_afresh(before, seen.filled):
             view = View(seen, best.clear, self.changed, far_slots(best.ends), self.handled)
             return before.after(view, expected)
         fresh = Belief.of(seen)
@@ -147,7 +148,7 @@ class Count:
     def _starts_afresh(self, before: Belief, seen: Array) -> bool:
         """Whether the history is no use: it was never clear, or it is of another tower."""
         flipped = (seen > 0) != before.towers[0]
-        many = (flipped & (np.abs(seen - before.last_seen) >= 2 * SURE)).sum() > MOST_WEIGHED
+        many = (flipped & (np.abs(seen - before.last_seen.filled) >= 2 * SURE)).sum() > MOST_WEIGHED
         if self.reading.clear and (many or not self.ever_clear):
             return True
         shorter = height(seen > 0) < len(before.layers) - 1 and (flipped & self._new).any()

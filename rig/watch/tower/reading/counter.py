@@ -58,11 +58,11 @@ class Counter:
     def forget_readings(self) -> None:
         self.count = self.count.cleared()
 
-    def tell(self, t: float) -> list[TableEvent]:
+    def tell(self, t: float, by_hand: bool = False) -> list[TableEvent]:
         """Finish the count, and return its event if it says anything new."""
         self.explain(t, str(self.count))
         self.count, news = self.count.tell(t)
-        return self._pictured(news)
+        return self._pictured(news and replace(news, by_hand=by_hand))
 
     def mend(self, t: float) -> list[TableEvent]:
         self.count, news = self.count.mend(t)

@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from rig.picture import Array
 
 FITTED = Path(__file__).with_name("moves.json")
 ACTS = ("pull", "placing", "poke")
-SIGNS = ("against", "against_near", "swing", "change", "standing_out", "middle", "far", "base")
+READER_SIGNS = ("against", "against_near", "swing", "not_flush", "flush_swing")
+PIXEL_SIGNS = ("change", "standing_out")
+SIGNS = (*READER_SIGNS, *PIXEL_SIGNS, "middle", "far", "base")
 TOWARDS = np.array([-1, 1, -1])[:, None, None]  # Which way each act takes a slot's reading.
 # The ranges over which two signs go from 0 to 1, on a log scale.
 CHANGE = 0.01, 0.3  # At a slot's end.
@@ -18,6 +21,14 @@ STANDING_OUT = 1.5, 16  # The same, in multiples of the whole tower's.
 # In log odds against a pull: a middle or far block is pushed in until its end is out of sight.
 HIDDEN = -4.5
 LEAST_NOISE = 0.005  # The change in the best light, when nothing has moved.
+FLUSH = -7.0  # The odds of having been pushed, for a block that plainly has not.
+
+
+class SlotOdds(NamedTuple):
+    """What the reader says of each slot, in log odds."""
+
+    filled: Array
+    pushed: Array  # If it is filled. A gap looks like a block pushed far in.
 
 
 def far_slots(ends: Array) -> Array:
@@ -27,19 +38,21 @@ def far_slots(ends: Array) -> Array:
     return np.where(face_left[:, None], [1, 0, 0], [0, 0, 1])
 
 
-def act_signs(before: Array, seen: Array, changed: Array, far: Array, storeys: int) -> Array:
+def act_signs(before: SlotOdds, seen: SlotOdds, changed: Array, far: Array, storeys: int) -> Array:
     """Return the signs of each act at each slot, given the reader's odds before and now.
 
     A dark block always reads like a gap, so a reading counts only as far as it has swung.
     A middle or far block that is pushed in hides behind its neighbour, and looks much like a pull.
     """
-    swing = (TOWARDS * (seen - before)).clip(0)
-    against = np.minimum(TOWARDS * seen, swing)
+    swing = (TOWARDS * (seen.filled - before.filled)).clip(0)
+    against = np.minimum(TOWARDS * seen.filled, swing)
+    not_flush = -np.logaddexp(0, -np.maximum(seen.pushed, FLUSH))
+    flush_swing = (TOWARDS * (before.pushed - seen.pushed)).clip(0, -FLUSH)
+    read = against, against * far[:, ::-1], swing, not_flush, flush_swing
     # Noise, new light and a wobbling camera change every slot's pixels alike.
     noise = np.median(changed[: max(1, storeys)]) + LEAST_NOISE
     change, standing_out = _share(changed, CHANGE), _share(changed / noise, STANDING_OUT)
-    signs = against, against * far[:, ::-1], swing, change, standing_out, [0, 1, 0], far, 1
-    return np.stack(np.broadcast_arrays(*signs), -1)
+    return np.stack(np.broadcast_arrays(*read, change, standing_out, [0, 1, 0], far, 1), -1)
 
 
 def _share(values: Array, limits: tuple[float, float]) -> Array:
@@ -54,7 +67,7 @@ def fitted_weights() -> Array:
     return np.array([[weights[act][sign] for sign in SIGNS] for act in ACTS])
 
 
-def act_scores(before: Array, seen: Array, changed: Array, far: Array, storeys: int) -> Array:
+def act_scores(before: SlotOdds, seen: SlotOdds, changed: Array, far: Array, storeys: int) -> Array:
     """Return the log odds of each act at each slot, against nothing being done there."""
     signs = act_signs(before, seen, changed, far, storeys)
     pull, placing, poke = np.einsum("aijs,as->aij", signs, fitted_weights())

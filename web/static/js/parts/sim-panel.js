@@ -36,7 +36,8 @@ export function SimPanel({ state }) {
         ${button("Clear tray", { type: "clear-tray" })}
         ${button("Add a block", { type: "add", new_storey: false })}
         ${button("Add a storey", { type: "add", new_storey: true })}
-        ${button("Pull", { type: "pull" })} ${button("Bump", { type: "bump" })}
+        ${button("Pull", { type: "pull" })} ${button("Poke", { type: "poke" })}
+        ${button("Bump", { type: "bump" })}
         ${state.game?.name === "open-table" && button("Move a block", { type: "move-block" })}
         ${button("Topple", { type: "topple" })}
         ${button(`Build ${blocks}/${storeys}`, build)}
