@@ -114,7 +114,7 @@ def follow(game: list[Still], told: bool) -> Counter[str]:
 
 @click.command(help=__doc__)
 @click.option("--work", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--seeds", default=80, help="Fit on this many games.")
+@click.option("--seeds", default=180, help="Fit on this many games.")
 @click.option("--held-back", default=20, help="Then try this many more, with a GM who answers.")
 @click.option("--write", is_flag=True, help="Replace the weights that the rig uses.")
 def main(work: Path, seeds: int, held_back: int, write: bool) -> None:

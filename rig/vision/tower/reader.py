@@ -81,7 +81,7 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
             bar = max(bar, RIVAL_SHARE * candidate.weight)
     if not readings:
         return None
-    look = max(readings, key=_tower_score)
+    look = max(readings, key=_standing_score)
     if look.structure.storeys > STUMP and look.well_placed:
         # One more pass settles a plain view. Any other is cut again to its fit.
         both = look.reread(MIRRORED)
@@ -176,6 +176,12 @@ def _tower_score(look: StripReading) -> float:
     return float(_height_scores(look)[1:].max())
 
 
+def _standing_score(look: StripReading) -> float:
+    """A stripe on the wall or one block's grain can pass for a faint tower far away."""
+    far_away = look.strip.top_length < SMALLEST_BLOCK
+    return _tower_score(look) - far_away * TOWER_SCORE * look.structure.storeys
+
+
 def _is_confirmed(look: StripReading) -> bool:
     return _tower_score(look) > TOWER_SCORE * max(look.structure.storeys, STUMP)
 
@@ -183,9 +189,7 @@ def _is_confirmed(look: StripReading) -> bool:
 def _stands(look: StripReading, seen: Survey) -> bool:
     storeys = look.structure.storeys
     tidy = seen.loose < TIDY * WRECKAGE and look.loose < TIDY * WRECKAGE_CELLS
-    # A stripe on the wall or one block's grain can pass for a faint tower far away.
-    far_away = look.strip.top_length < SMALLEST_BLOCK
-    if _tower_score(look) <= (TOWER_SCORE * storeys if far_away else 0):
+    if _standing_score(look) <= 0:
         return False
     return storeys > 1 if tidy else _whole_storeys(look) > STUMP
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from rig.watch.events import ExpectedTower, TowerSeen
+from rig.watch.tower.reading.belief import Belief, View
+from rig.watch.tower.reading.move_score import SlotOdds
 from rig.watch.tower.reading.towers import slots_of
 from tests.watch.tower.driver import WatchedTable, only
 from tests.watch.tower.test_known_count import place
@@ -106,6 +108,18 @@ def test_the_end_of_a_scene_of_pulls_tells_its_pulls_from_a_poke():
     table.watcher.expect(ExpectedTower(53, pulls=False, placings=False, known=True), 0)
     table.wait(0.5)
     assert table.is_known
+
+
+def test_a_block_that_a_hand_hid_is_not_placed_when_it_shows_again():
+    slots = slots_of(("111",) * 6 + ("110",))
+    at_hand = np.zeros(slots.shape)
+    at_hand[6, 1] = 0.45
+    plain = SlotOdds(np.where(slots, 8.0, -8.0), -6.0 * slots)
+    hidden = SlotOdds(np.where(at_hand, 2.5, plain.filled), np.where(at_hand, -4, plain.pushed))
+    belief = Belief.of(plain)
+    for odds in (hidden, plain):
+        belief = belief.after(View(odds, True, at_hand, np.zeros(slots.shape), True), None)
+        assert (belief.layers[-1], belief.sure, belief.moves) == ("110", True, ())
 
 
 def test_a_storey_that_is_only_the_wall_behind_is_not_placed():

@@ -33,6 +33,7 @@ CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a wel
 # In log odds. They are estimates from how the games are played and the reader errs, not fitted.
 FURTHER = -4.0  # Hands that have moved one block have moved another. Its neighbours swing with it.
 NO_HANDS = -2.5  # A block moves, though no hand was seen at the tower.
+BEHIND = -3.0  # New pixels in an empty slot are of something behind it, and not of a block.
 MISCOUNTED = 7.0  # Against a tower that has come to have other blocks than the game says.
 FAINT = 0.01  # The least lead that still says which tower is best.
 CLEARING = 0.5  # Views of one slot err alike, so its evidence is the mean of the first and newest.
@@ -154,22 +155,24 @@ class Belief:
         otherwise = blocks_in(moved != moved[best]) * blocks_in(towers != towers[best]) > 0
         if (otherwise & belief._are_close(towers, scores - scores[best], spare[tried])).any():
             return belief
-        slots = np.argwhere(moved[best]).tolist()
+        # A runner-up may take over by undoing a move that was never told. That is no news.
+        as_told = (self.towers[[0, *self.rivals]] == towers[best]).all(0)
+        slots = np.argwhere(moved[best] & ~as_told).tolist()
         moves = (Move(storey, slot, bool(towers[best, storey, slot])) for storey, slot in slots)
         return replace(belief, moves=tuple(moves))
 
     def _explanations(self, view: View, expected: ExpectedTower | None) -> tuple[Array, Array]:
         """Return the slots that may have moved, and a score for each tower and choice of them."""
         towers = self.towers
-        unread = SlotOdds(view.odds.filled, np.full_like(view.odds.filled, FLUSH))
-        acts, stirs = (
+        unread = SlotOdds(*np.zeros_like(view.odds))
+        acts, (_, by_pixels, _) = (
             act_scores(before, seen, view.changed, view.far, len(self.layers))
             for before, seen in ((self.last_seen, view.odds), (unread, unread))
         )
         priors = act_priors(towers, self.spare, expected) + (0 if view.handled else NO_HANDS)
         pull, placing, poke = acts[:, None] + priors + FURTHER
         # Pixels also change at a block that is poked, and in a gap with something behind it.
-        stir = np.where(towers, poke, poke - acts[-1] + stirs[-1])
+        stir = np.where(towers, poke, poke - acts[-1] + by_pixels + BEHIND)
         stayed = np.logaddexp(0, stir)
         gains = (np.where(towers, pull, placing) - stayed).reshape(len(towers), -1)
         weighed = np.argsort(-(gains + self.scores[:, None]).max(0))[:MOST_WEIGHED]

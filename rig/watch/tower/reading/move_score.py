@@ -47,8 +47,10 @@ def act_signs(before: SlotOdds, seen: SlotOdds, changed: Array, far: Array, stor
     swing = (TOWARDS * (seen.filled - before.filled)).clip(0)
     against = np.minimum(TOWARDS * seen.filled, swing)
     not_flush = -np.logaddexp(0, -np.maximum(seen.pushed, FLUSH))
-    flush_swing = (TOWARDS * (before.pushed - seen.pushed)).clip(0, -FLUSH)
-    read = against, against * far[:, ::-1], swing, not_flush, flush_swing
+    flush_swing = (seen.pushed - before.pushed).clip(0, -FLUSH)
+    # The air above a tower swings whenever someone moves behind it, so a placing must be plain.
+    in_tower = (sign * (TOWARDS < 0) for sign in (swing, not_flush, flush_swing))
+    read = against, against * far[:, ::-1], *in_tower
     # Noise, new light and a wobbling camera change every slot's pixels alike.
     noise = np.median(changed[: max(1, storeys)]) + LEAST_NOISE
     change, standing_out = _share(changed, CHANGE), _share(changed / noise, STANDING_OUT)
