@@ -12,6 +12,7 @@ from rig.picture import Array
 from rig.watch.imaging.masks import square
 
 PROBE = 4.0  # The blur that is added to an edge to find how sharp it was.
+SHARPENING = 7  # How many times over the detail that a blur has weakened is added back.
 
 
 def blur_between(before: Array, after: Array) -> float:
@@ -35,6 +36,11 @@ def blur_between(before: Array, after: Array) -> float:
 def blurred(image: Array, blur: float) -> Array:
     """Return the image with that much more blur. It cannot be made sharper."""
     return cv2.GaussianBlur(image, (0, 0), math.sqrt(blur)) if blur > 0.1 else image
+
+
+def sharpened(image: Array, blur: float) -> Array:
+    """Return the image with some of the detail back that so much blur has taken from it."""
+    return cv2.addWeighted(image, 1 + SHARPENING, blurred(image, blur), -SHARPENING, 0)
 
 
 def _slopes(grey: Array) -> Array:

@@ -25,8 +25,8 @@ TRAVEL = 1.5  # Times log(1 + d²), for a shove of d die widths: most are short,
 KNOCKED_OVER = 5.5  # To one particular other face.
 ROLLED_ON = 2.5  # The same, on top of the cost of a long shove.
 MISREAD = 9  # A wrong face or shape, times the square of the reader's confidence.
-COLOUR_SLACK = 12  # The `colour_distance` that shading explains, which costs nothing.
-COLOUR_STEP = 4  # Each this much more costs one.
+COLOUR_SLACK = 12  # The `colour_distance` that shading explains. Each unit more costs one.
+TINTED = 4  # That cost is divided by this for a die that a hand moved, as fingers tint it.
 CLOSE_CALL = 4  # A runner-up within this is over a fiftieth as likely as the best.
 FORBIDDEN = 1e4
 
@@ -107,11 +107,11 @@ def pairing_cost(
         # it was misread or another die lies on it.
         travel = np.clip(shove, DRIFT, 1) if departure is Departure.UNTOUCHED else 1
         moving = max(moving + ROLLED_ON, min(KNOCKED_OVER / travel, misread))
+    unlike = by_colour * max(colour_distance(was.colour, now.colour) - COLOUR_SLACK, 0)
     if tumbled:
         moving += RETURNED * (departure is Departure.TAKEN)
     elif departure is not Departure.UNTOUCHED:
-        moving = min(moving, CARRIED + moving / 100)
+        moving, unlike = min(moving, CARRIED + moving / 100), unlike / TINTED
     if was.sides not in (now.sides, *now.other_sides) and now.sides not in was.other_sides:
         moving += misread
-    unlike = colour_distance(was.colour, now.colour) if by_colour else 0
-    return moving + max(unlike - COLOUR_SLACK, 0) / COLOUR_STEP
+    return moving + unlike

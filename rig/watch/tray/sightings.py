@@ -12,6 +12,7 @@ from rig.die_faces import UNREAD
 from rig.picture import Array
 from rig.vision.dice.finder import TYPICAL_WIDTH, find_places
 from rig.vision.readings import Die
+from rig.watch.imaging.focus import sharpened
 from rig.watch.tray.motion import KEPT_VIEWS, TrayMotion
 from rig.watch.tray.paths import detours
 from rig.watch.tray.view import BODY, FACE, SAME_LOOK, SAME_POSE, KnownDie, View, clear_of
@@ -20,10 +21,13 @@ LEAST_SIGHTING = -1.2  # The finder's log odds. A die in flight gets less than o
 
 
 @lru_cache(KEPT_VIEWS)
-def sighted(view: View, die_width: int) -> list[Die]:
-    """Return what may be dice, at rest or in flight. Only their places are known."""
+def sighted(view: View, die_width: int, blur: float = 0) -> list[Die]:
+    """Return what may be dice, at rest or in flight. Only their places are known.
+
+    The finder is never sure of a blurred die, so the `blur` of a hunting focus is undone first.
+    """
     zoom, width = min(TYPICAL_WIDTH / die_width, 1), die_width / view.scale
-    small = np.asarray(cv2.resize(view.pixels, None, fx=zoom, fy=zoom), np.uint8)
+    small = np.asarray(cv2.resize(sharpened(view.pixels, blur), None, fx=zoom, fy=zoom), np.uint8)
     return [
         Die(UNREAD, x, y, width, (0, 0, 0), 1 / (1 + math.exp(-odds)), odds > 0, ())
         for x, y, _, odds in find_places(small, zoom * view.scale, LEAST_SIGHTING)
@@ -35,7 +39,7 @@ class Sightings:
 
     def __init__(self, motion: TrayMotion, thrown_t: float, kept: Sequence[Die]) -> None:
         self._motion, self._views, self._kept = motion, list(motion.views), kept
-        self._throw = [view for view in self._views if view.t > thrown_t and view.moved.any()]
+        self._throw = [view for view in self._views if view.t >= thrown_t and view.moved.any()]
 
     def any_in_flight(self, resting: Sequence[Die]) -> bool:
         """Return whether a frame of the throw plainly shows a die at none of these places."""
@@ -55,8 +59,9 @@ class Sightings:
                 for die in self._dice_in(view)
                 if die.sure and (now.patch(changed, die).any() or not clear_of(moved, die, FACE))
             ]
-            # A die that is tumbling or half hidden may be sighted by two of its faces.
-            return sum(clear_of([*self._kept, *dice[:n]], die, BODY) for n, die in enumerate(dice))
+            # A die may be sighted by its side too, but not as far off as one that flies over it.
+            side = (FACE + BODY) / 2
+            return sum(clear_of([*self._kept, *dice[:n]], die, side) for n, die in enumerate(dice))
 
         return max(map(dice_at_once, self._throw), default=0)
 
@@ -77,5 +82,6 @@ class Sightings:
 
     def _dice_in(self, view: View) -> list[Die]:
         motion = self._motion
-        dice = (motion.now.locate(die, view) for die in sighted(view, math.ceil(motion.die_width)))
+        found = sighted(view, math.ceil(motion.die_width), view.blur - motion.still.blur)
+        dice = (motion.now.locate(die, view) for die in found)
         return [die for die in dice if clear_of(self._kept, die, FACE)]
