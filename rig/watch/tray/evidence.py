@@ -19,7 +19,7 @@ from rig.picture import Array
 from rig.vision.readings import Die
 from rig.watch.imaging.difference import contrast
 from rig.watch.imaging.masks import Mask, closed, find_arms, square
-from rig.watch.tray.motion import LEAST_MOVEMENT, RELEASE_S, TrayMotion
+from rig.watch.tray.motion import RELEASE_S, TrayMotion
 from rig.watch.tray.sightings import sighted
 from rig.watch.tray.view import BODY, FACE, SAME_LOOK, SAME_POSE, View, clear_of
 
@@ -132,11 +132,13 @@ class Evidence:
         if not arrivals:
             return math.inf
         views, first = self._views, min(arrivals)
-        t = views[first - 1].t
+        t, places = views[first - 1].t, self._bodies(self._strangers)
         for n in range(first - 1, 0, -1):
             if t - views[n].t > RELEASE_S or views[first].t - views[n].t > LONGEST_THROW_S:
                 break
-            if cv2.countNonZero(self._free[n]) >= LEAST_MOVEMENT * self._width**2:
+            # A die stirs as little as a moth only when it has all but reached its place.
+            free = self._free[n]
+            if cv2.countNonZero(free) > self._width**2 / 2 or (free & places).any():
                 t = views[n - 1].t
             # Whatever moved before the throwing hand came into view was not the throw.
             if self._hands[n].any() and not self._hands[n - 1].any():
@@ -157,12 +159,14 @@ class Evidence:
         since = range(next(left, 1), last + 1)
         early = [n for n in since if self._views[n].t <= self.thrown_t] or [since[0]]
         covered = [self._share(self._hands[n], place) > 0 for n in early]
-        if not any(covered) and (since[0] > 1 or self._views[0] is self._still):
+        long_before = self.thrown_t - self._views[since[0]].t > RELEASE_S
+        # In night mode a hand may pass for a shadow, but no throw knocks a die before it begins.
+        unseen_hand = since[0] > 1 and long_before and self.thrown_t < math.inf
+        if not (any(covered) or unseen_hand) and (since[0] > 1 or self._views[0] is self._still):
             return Departure.UNTOUCHED
         # Dice that appear where the hand has just been are not seen to fly until a frame later.
         if not any(covered[-2:]):
             return Departure.TAKEN
-        long_before = self.thrown_t - self._views[since[0]].t > RELEASE_S
         return Departure.COVERED if long_before else Departure.BRUSHED
 
     def unread(self, read: Sequence[Die], known: Sequence[Die]) -> list[Die]:

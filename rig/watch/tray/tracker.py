@@ -13,7 +13,7 @@ from rig.vision.readings import Die
 from rig.watch.tray.assignment import assign
 from rig.watch.tray.evidence import PALM, REST_S, Departure, Evidence
 from rig.watch.tray.sightings import Sightings
-from rig.watch.tray.view import DRIFT, FACE, SAME_LOOK, KnownDie, View, apart, clear_of
+from rig.watch.tray.view import BODY, DRIFT, FACE, SAME_LOOK, KnownDie, View, apart, clear_of
 
 REMEMBERED = 40  # Lifted dice that are kept in case they were only hidden.
 
@@ -38,6 +38,7 @@ class DiceTracker:
         self.known: dict[int, KnownDie] = {}
         self._gone: dict[int, KnownDie] = {}
         self._lifted: list[int] = []
+        self._may_be_stacked = False  # A throw has been in doubt since the tray was last empty.
         # The referee keeps ids over a restart, and a Pi has no clock to count on from.
         self._ids = itertools.count(secrets.randbits(52))
 
@@ -64,6 +65,8 @@ class DiceTracker:
         self._gone = dict([item for item in gone if item[0] not in changes.kept][-REMEMBERED:])
         self._lifted = [id_ for id_ in [*self._lifted, *self.known] if id_ not in changes.kept]
         self.known = dict(changes.kept)
+        self._may_be_stacked &= bool(self.known)
+        self._may_be_stacked |= not all(die.sure for die in changes.thrown)
         for die in changes.overlooked:
             self.add(die, changes.view)
 
@@ -74,8 +77,17 @@ class DiceTracker:
         seen = [*read, *evidence.unread(read, places)]
         seen = self._keep_in_place(seen, evidence, changes)
         returned = self._find_again(seen, evidence, changes)
+        flying = {id_ for id_, known in self.known.items() if evidence.flying_at_first(*known)}
+        absent = [id_ for id_ in self.known if id_ not in changes.kept.keys() | flying]
+        left = [(now.locate(*self.known[n]), evidence.departure(*self.known[n])) for n in absent]
+        taken = [die for die, how in left if how is Departure.TAKEN]
+        # With no throw, a spare die at the place of one that a hand has moved was lying under it.
+        unstacked = self._may_be_stacked and len(seen) > len(left) and evidence.thrown_t > now.t
         changes.overlooked = [
-            die for die in seen if clear_of(places, die, FACE) and evidence.was_there(die)
+            die
+            for die in seen
+            if (clear_of(places, die, FACE) and evidence.was_there(die))
+            or (unstacked and not clear_of(taken, die, BODY))
         ]
         # A doubtful thing that is only passing is no die, or none that could be read yet.
         seen = changes.stirred = [
@@ -84,9 +96,6 @@ class DiceTracker:
             if die not in changes.overlooked
             and (die.sure or not evidence.came_since(die, now.t - REST_S))
         ]
-        flying = {id_ for id_, known in self.known.items() if evidence.flying_at_first(*known)}
-        absent = [id_ for id_ in self.known if id_ not in changes.kept.keys() | flying]
-        left = [(now.locate(*self.known[n]), evidence.departure(*self.known[n])) for n in absent]
         # Whatever knocked an old die may be unread so far, or in mid-air in a stuck picture.
         untouched = any(how is Departure.UNTOUCHED for _, how in left)
         unexplained = untouched and len(seen) <= len(left) and evidence.saw_free_movement
@@ -97,9 +106,10 @@ class DiceTracker:
         kept = [now.locate(*known) for known in changes.kept.values()]
         sightings = Sightings(evidence.motion, evidence.thrown_t, kept)
         # A moth or a faint finger at an old die moves as if it tumbled, but no die is seen to fly.
-        taken = [how is Departure.TAKEN for _, how in left]
         turned = sorted(die.face for die in seen) != sorted(die.face for die, _ in left)
-        more_than_pushed = len(seen) > len(left) or (any(taken) and turned)
+        # Another face at an old die's place may be only what the fingers leave of it in view.
+        elsewhere = any(clear_of(places, die, BODY) for die in seen)
+        more_than_pushed = len(seen) > len(left) or (bool(taken) and turned and elsewhere)
         thrown = more_than_pushed or sightings.any_in_flight([*places, *seen])
         tumbled = [thrown and die not in returned and evidence.tumbled(die) for die in seen]
         in_throw = [
@@ -112,7 +122,7 @@ class DiceTracker:
         detours = np.zeros((len(left), len(seen)))
         detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
         best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
-        changes.only_handled = all(taken) and len(best.was) == len(left) == len(seen)
+        changes.only_handled = len(taken) == len(best.was) == len(left) == len(seen)
         say = changes.reasons.append
         for row, (die, how) in enumerate(left):
             became = next((named(seen[n]) for n in best.was if best.was[n] == row), "gone")

@@ -236,6 +236,10 @@ class TrayWatcher:
             if changes.view.grey:
                 rolled = tuple(replace(die, colour=None) for die in rolled)
             rolls.append(Roll(t, rolled, self._tracker.take_lifted(), dice is changes.set_down))
+        # Dice may have moved or gone since an earlier reading, and the next throw did not do that.
+        outdated = changes.view is not motion.now and not motion.still_may_hold_hand
+        if outdated and self._picture is not None:
+            self._tracker.enter(self._compare(self._picture, motion)[0])
         self._draft, self._again_t, self._brightest = None, math.inf, self._check.brightest
         motion.settle()
         self._become(State.STILL, t, f"dice in the tray: {len(self._tracker.known)}")

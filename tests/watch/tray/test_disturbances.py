@@ -164,3 +164,23 @@ def test_a_shadow_that_leaves_with_the_dice_in_it_is_no_hand():
     tray.pick_up(*old)
     tray.throw(Cube(3, (185, 130)), then=0.7)
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([5], True), ([3], True)]
+
+
+class GreyHandTray(FlatTray):
+    """In night mode, a hand only darkens the tray and hides its dice, much as a shadow would."""
+
+    def picture(self):
+        picture = super().picture()
+        picture[(picture[..., 2] > 205) & (picture[..., 0] < 130)] = 45, 75, 30
+        return night(picture, self.t)
+
+
+def test_a_die_that_an_unseen_hand_took_while_a_moth_flew_is_not_missed_from_the_next_throw():
+    def with_small_moth(picture, t):
+        return cv2.circle(picture, (round(200 + 60 * np.sin(5 * t)), 20), 2, (200, 200, 200), -1)
+
+    tray = GreyHandTray(Cube(4, (60, 150)), lens=with_small_moth)
+    tray.pick_up(*tray.dice)
+    tray.wait(0.4)
+    tray.throw(Cube(6, (240, 140)), then=1.6)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]

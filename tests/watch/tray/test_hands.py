@@ -162,3 +162,27 @@ def test_a_die_thrown_again_out_of_focus_counts_though_it_knocks_another(monkeyp
     tray.move(0.3, (-20, 60))
     tray.throw(Cube(5, (240, 120)), hitting={other: (180, 170)}, hand=AWAY, then=1.5)
     assert tray.values == [[5]]
+
+
+def test_a_die_that_is_set_down_where_another_was_pushed_from_is_an_offer():
+    four = Cube(4, (120, 120))
+    tray = FlatTray(four, Cube(2, (220, 190)), fps=30)
+    tray.move(0.4, four.at)
+    tray.move(0.4, (200, 120), {four: (200, 120)})
+    tray.dice.append(Cube(1, (122, 122)))
+    tray.move(0.6, AWAY)
+    tray.wait(1)
+    assert [(roll.values, roll.unwatched) for roll in tray.rolls] == [([1], True)]
+
+
+def test_dice_that_are_swept_up_with_a_snatched_one_are_no_part_of_the_next_throw():
+    old, snatched = Cube(4, (200, 100)), Cube(6, (260, 100))
+    tray = FlatTray(old)
+    tray.throw(snatched, then=0.07)
+    tray.move(0.2, snatched.at)
+    tray.dice.clear()
+    tray.move(0.3, AWAY)
+    tray.wait(1.5)
+    tray.throw(Cube(4, (215, 125)), Cube(6, (270, 130)), Cube(1, (100, 190)))
+    assert tray.values == [[6], [1, 4, 6]]
+    assert tray.rolls[1].sure

@@ -144,3 +144,42 @@ def test_an_unread_die_that_stops_by_a_knocked_ones_place_is_asked_about():
     tray = FlatTray(old)
     tray.throw(Cube(3, (134, 112), RED, recognised=False), hitting={old: (70, 150)}, then=1.5)
     assert [(len(roll.dice), roll.sure) for roll in tray.rolls] == [(1, False)]
+
+
+def test_a_grey_die_that_lands_on_a_white_one_of_its_value_is_not_taken_for_it():
+    old, over = Cube(6, (160, 120)), Cube(6, (169, 115), (150, 150, 150), recognised=False)
+    tray = FlatTray(old)
+    tray.throw(Cube(2, (250, 90)), then=0)
+    over.recognised, old.recognised = True, False
+    tray.dice.append(over)
+    tray.move(0.13, dice={over: (172, 112)})
+    tray.wait(1.5)
+    (roll,) = tray.rolls
+    assert not roll.sure or sorted(roll.values) == [2, 6]
+
+
+def test_a_die_is_counted_as_it_flies_close_over_the_one_that_it_will_hide():
+    under, over = Cube(3, (200, 100)), Cube(6, (217, 104))
+    tray = FlatTray()
+    tray.throw(under, over, then=0)
+    under.recognised = False
+    tray.move(0.13, dice={over: under.at})
+    tray.wait(1.5)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], False)]
+
+
+@pytest.mark.parametrize("hidden_value", [3, 6])
+def test_a_die_that_is_uncovered_after_a_question_about_its_throw_is_no_offer(hidden_value):
+    under, over = Cube(hidden_value, (200, 100)), Cube(6, (260, 100))
+    tray = FlatTray()
+    tray.throw(under, over, then=0)
+    under.recognised = False
+    tray.move(0.2, dice={over: (204, 104)})
+    tray.wait(1.5)
+    tray.move(0.4, over.at)
+    tray.move(0.3, (100, 180), {over: (100, 180)})
+    under.recognised = True
+    tray.move(0.3, (-60, 180))
+    tray.wait(1)
+    tray.throw(Cube(1, (270, 190)))
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], False), ([1], True)]

@@ -15,6 +15,7 @@ from rig.watch.playback import frame_calls, play
 from rig.watch.tray.watcher import TrayWatcher
 from tests.sim.test_actions import needs_mujoco
 from tools.watch.degradations import DEGRADATIONS
+from tools.watch.disturbed_throws import Evening
 
 FPS = 15
 
@@ -217,3 +218,25 @@ def test_a_die_that_is_pushed_in_night_mode_is_no_roll(seed):
         table.wait(0.6)
         table.shove_die()
     assert watch(film(table)) == []
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_die_thrown_again_for_the_same_value_counts_though_it_flies_out_of_focus(seed):
+    table = table_with([2, 3], seed)
+    table.rethrow(3)
+    frames = film(table)
+    at_rest = frames[-1].t - (table.now - table.truth.rolls[-1].t)
+
+    def hunting(frame):
+        flying = at_rest - 1.3 < frame.t < at_rest
+        return cv2.GaussianBlur(frame.picture, (0, 0), 4) if flying else frame.picture
+
+    shown = [replace(frame, picture=hunting(frame)) for frame in frames]
+    assert [values for values, _ in story(watch(shown))] == [[3]]
+
+
+@needs_mujoco
+def test_clearing_the_tray_in_night_mode_is_no_roll_though_the_fingers_leave_half_a_face():
+    evening = Evening(1058, 10)  # Before its last throw, a hand as grey as the tray clears it.
+    frames = [frame for frame in evening.frames() if len(evening.disturbances) == 10]
+    assert story(watch(frames)) == [(sorted(evening.truth[-1].values), "sure")]
