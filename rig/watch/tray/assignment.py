@@ -55,7 +55,8 @@ def assign(
     costs = np.zeros((rows + columns, rows + columns))
     for row, (was, departure) in enumerate(known):
         costs[row, :columns] = [pairing_cost(was, departure, *now, by_colour) for now in seen]
-        costs[row, columns:] = LIFTED[departure]
+        # A thing that was never read may have been no die, so it vanishes more readily.
+        costs[row, columns:] = LIFTED[departure] * min(0.5 + was.confidence, 1)
     # One wrong sighting can spoil the true path, so no path is less likely than vanishing.
     costs[:rows, :columns] += np.minimum(detours, LIFTED[Departure.UNTOUCHED])
     costs[rows:, :columns] = [0 if tumbled else SET_DOWN for _, tumbled in seen]

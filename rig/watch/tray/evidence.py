@@ -173,7 +173,7 @@ class Evidence:
         """Return the things like dice that tumbled in, apart from those that were `read`."""
         marked = filter(self._is_marked, self._sighted(self.now))
         found: list[Die] = []
-        for die in (*marked, *self._blobs([*read, *known])):
+        for die in (*marked, *filter(self._is_compact, self._blobs([*read, *known]))):
             if clear_of([*read, *found], die, BODY) and self._is_solid(die) and self.tumbled(die):
                 blue, green, red = map(round, self.now.patch(self.now.pixels, die).mean((0, 1)))
                 found.append(replace(die, colour=(red, green, blue), confidence=0, sure=False))
@@ -209,6 +209,12 @@ class Evidence:
         )
         new, margin = cv2.subtract(now, cv2.dilate(then, square(4))), len(now) // 3
         return bool(new[margin:-margin, margin:-margin].max() >= LEAST_OUTLINE)
+
+    def _is_compact(self, die: Die) -> bool:
+        """Return whether a change has edges all round. The rim's shadow has them only one way."""
+        then, now = (self.now.patch(p, die, BODY).mean(2) for p in (self._before, self.now.pixels))
+        most, least = np.linalg.svd(np.reshape(np.gradient(now - then), (2, -1)), compute_uv=False)
+        return bool(3 * least > most)
 
     def _is_solid(self, die: Die) -> bool:
         """Return whether something with an outline has come to a place, and not left it."""

@@ -183,3 +183,13 @@ def test_a_die_that_is_uncovered_after_a_question_about_its_throw_is_no_offer(hi
     tray.wait(1)
     tray.throw(Cube(1, (270, 190)))
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], False), ([1], True)]
+
+
+def test_a_thing_that_was_never_read_is_not_surely_taken_for_a_die_of_the_next_throw():
+    crumb = Cube(1, (150, 120), recognised=False)
+    tray = FlatTray()
+    tray.throw(crumb, then=1.5)
+    new = [Cube(4, (172, 128)), Cube(5, (250, 190))]
+    tray.dice.remove(crumb)
+    tray.throw(*new, then=1.5)
+    assert not tray.rolls[1].sure or sorted(tray.rolls[1].values) == [4, 5]

@@ -240,3 +240,10 @@ def test_clearing_the_tray_in_night_mode_is_no_roll_though_the_fingers_leave_hal
     evening = Evening(1058, 10)  # Before its last throw, a hand as grey as the tray clears it.
     frames = [frame for frame in evening.frames() if len(evening.disturbances) == 10]
     assert story(watch(frames)) == [(sorted(evening.truth[-1].values), "sure")]
+
+
+@needs_mujoco
+def test_the_rims_shadow_is_no_die_when_the_lamp_moves_under_a_passing_shadow():
+    evening = Evening(40012, 5)  # The lamp is moved before its last throw.
+    frames = [frame for frame in evening.frames() if frame.t > 15.5]
+    assert story(watch(frames)) == [(sorted(evening.truth[-1].values), "sure")]
