@@ -25,7 +25,7 @@ from rig.watch.tray.view import View
 
 USUAL_DIE = 0.06  # A die's width as a share of the picture's longer side, until one has been read.
 LEAST_MOVEMENT = 0.04  # In die faces.
-SOFTEST = 0.05  # In die widths: the blur at which the reader begins to miss dice.
+SOFTEST = 0.035  # In die widths: the blur at which the reader begins to doubt or miss dice.
 LEAST_SWAY = 0.3  # Pixels. A smaller shift of the camera is an error of measurement.
 TREMOR = 0.25  # In die widths: the most that a hand-held camera moves between two frames.
 LEAST_MATCH = 0.3  # The correlation with the tray at rest when an arm hides most of it.

@@ -184,3 +184,14 @@ def test_a_die_that_an_unseen_hand_took_while_a_moth_flew_is_not_missed_from_the
     tray.wait(0.4)
     tray.throw(Cube(6, (240, 140)), then=1.6)
     assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]
+
+
+def test_a_die_that_is_unread_while_the_focus_is_a_little_soft_waits_for_a_sharp_look():
+    def soft(picture, t):
+        cube.recognised = t > 1.45
+        return cv2.GaussianBlur(picture, (0, 0), 1.25) if 0.5 < t < 1.45 else picture
+
+    cube = Cube(5, (240, 100))
+    tray = FlatTray(Cube(4, (120, 120)), lens=soft)
+    tray.throw(cube, then=1.5)
+    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([5], True)]
