@@ -9,7 +9,7 @@ from rig.picture import Picture
 from rig.vision.advice import TALLEST_STOREYS
 from rig.vision.readings import TowerReading
 from rig.vision.tower.finder import survey
-from rig.vision.tower.reader import best_look, judge, region_of
+from rig.vision.tower.reader import best_look, is_confirmed, judge, region_of
 
 Rotation: TypeAlias = Literal[0, 90, 180, 270]  # Degrees clockwise.
 Region: TypeAlias = tuple[float, float, float, float]  # Left, top, right and bottom, as shares.
@@ -63,6 +63,8 @@ def _read_turned(picture: Picture, rotation: Rotation) -> FoundTower | None:
     reading = judge(look, seen, turned)
     if not (look and reading.outline and reading.storeys and reading.storeys >= FEWEST_STOREYS):
         return None
+    if not is_confirmed(look):
+        return None  # The grain of a table can read as a faint tower.
     size = turned.shape[1], turned.shape[0]
     # Upside down, a tower still reads well and may gain a storey, so the score is for each storey.
     score = float(look.structure.scores.max()) / reading.storeys

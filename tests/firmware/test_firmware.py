@@ -1,7 +1,11 @@
 """The firmware's own files under real MicroPython, over a pty, into the real pyserial driver."""
 
+import fcntl
 import os
 import select
+import struct
+import termios
+import time
 import tty
 
 import numpy as np
@@ -20,6 +24,7 @@ from tests.firmware.pico_process import Board
 
 STEP_MS = 40
 CHIP_HERTZ = 412
+BACKLOG_BYTES = 700  # The board's full USB buffer, and a few whole lines after it.
 
 
 class Pico(Board):
@@ -39,6 +44,13 @@ class Pico(Board):
         self.clock.sleep(seconds)
         # Polling a pty makes the kernel hand over what it still holds.
         select.select([self.host_end], [], [], 0)
+
+    def await_backlog(self, size):
+        """A busy kernel hands a burst over in parts, and a link that got no line would give up."""
+        deadline = time.monotonic() + 30
+        while struct.unpack("i", fcntl.ioctl(self.host_end, termios.FIONREAD, bytes(4)))[0] < size:
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
 
     def batches(self, seconds):
         for _ in range(round(seconds * 1000 / STEP_MS)):
@@ -159,6 +171,8 @@ def test_when_the_host_stops_reading_lines_are_dropped_and_counted(pico):
     assert pico.state["resets"] == []
     assert pico.state["stalled_ms"] == 1500, "only the write that takes the last free byte waits"
     pico.order("board.host_reads = True")
+    pico.leave(0.2)
+    pico.await_backlog(BACKLOG_BYTES)
     pico.listen(0.2)
     assert pico.link.counts.lost_lines == pytest.approx((20 - 1.5) * 50, abs=30)
     assert pico.link.counts.reconnections == 0

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
@@ -106,7 +107,9 @@ def test_a_block_put_on_top_in_a_game_of_pulls_does_not_hide_the_next_pull(tmp_p
         pull a block
         expect Ann's score is 3
     """)
-    ran = rig_command(tmp_path, "scenario", scenario)
+    # Both are at the near corner, since a pull that could be a poke is a question.
+    with patch("rig.sim.shapes.choose_pulls", side_effect=[[(5, 2)], [(11, 2)]]):
+        ran = rig_command(tmp_path, "scenario", scenario)
     assert ran.exit_code == 0, ran.output
 
 

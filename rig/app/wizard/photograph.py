@@ -13,7 +13,7 @@ from rig.vision.advice import picture_advice, tower_advice
 from rig.vision.layout import FoundTower, find_tower
 from rig.vision.readings import DiceReading
 from rig.vision.tray_finder import dice_beside
-from rig.watch.tower.reading.belief import Belief
+from rig.watch.tower.reading.belief import Belief, slot_odds
 
 LONGEST_SIDE = 1920  # Pixels. No camera gives the rig more, so more would promise too much.
 NOTHING = (
@@ -73,7 +73,7 @@ def _tower_finding(tower: FoundTower) -> PhotographFinding:
     reading = tower.reading
     seen = f"{reading.storeys} storeys" + (f", {reading.blocks} blocks" if reading.blocks else "")
     # A game knows more than one picture does, so the margin that it needs is enough here.
-    if reading.clear and reading.odds is not None and Belief.of(reading.odds).sure:
+    if reading.clear and reading.odds is not None and Belief.of(slot_odds(reading)).sure:
         return PhotographFinding(seen, True, IF_SO.format("these blocks"))
     for advice in tower_advice(reading, *tower.size):
         if advice.kind == "cut-off":

@@ -64,7 +64,7 @@ def read_tower(
 
 def _look_in_place(picture: Picture, place: Strip) -> StripReading | None:
     look = StripReading.at(picture, place, mirror_too=True)
-    if look.structure.storeys <= STUMP + 1 or not (look.well_placed and _is_confirmed(look)):
+    if look.structure.storeys <= STUMP + 1 or not (look.well_placed and is_confirmed(look)):
         return None
     return look.reread() if look.structure.margin < REREAD_MARGIN else look
 
@@ -77,7 +77,7 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
             break
         readings.append(StripReading.at(picture, candidate.strip))
         # A pole can have more weight than a tower, so only a confirmed tower raises the bar.
-        if _is_confirmed(readings[-1]):
+        if is_confirmed(readings[-1]):
             bar = max(bar, RIVAL_SHARE * candidate.weight)
     if not readings:
         return None
@@ -182,7 +182,8 @@ def _standing_score(look: StripReading) -> float:
     return _tower_score(look) - far_away * TOWER_SCORE * look.structure.storeys
 
 
-def _is_confirmed(look: StripReading) -> bool:
+def is_confirmed(look: StripReading) -> bool:
+    """Whether its storeys are too plain to be those of a shelf, a blind or a grain."""
     return _tower_score(look) > TOWER_SCORE * max(look.structure.storeys, STUMP)
 
 
