@@ -20,6 +20,7 @@ MOST_CANDIDATES = 4
 LEAST_WEIGHT = 0.02  # The least weight of a candidate that is read.
 RIVAL_SHARE = 0.35  # A candidate under this share of a confirmed tower's weight is skipped.
 TOWER_SCORE = 2.0  # The score per storey that confirms a candidate as a tower.
+FAINTEST_TOWER = 0.5  # With less for each storey, the height of a render is nearly always wrong.
 MOST_REFITS = 4
 STUMP = 3  # This many storeys or fewer, among loose blocks, are the remains of a fallen tower.
 FAINTEST_STOREY = 1.5  # The log odds that each storey must add to count towards a tower.
@@ -177,9 +178,9 @@ def _tower_score(look: StripReading) -> float:
 
 
 def _standing_score(look: StripReading) -> float:
-    """A stripe on the wall or one block's grain can pass for a faint tower far away."""
-    far_away = look.strip.top_length < SMALLEST_BLOCK
-    return _tower_score(look) - far_away * TOWER_SCORE * look.structure.storeys
+    """A stripe on the wall or one block's grain can pass for a faint tower, above all far away."""
+    least = TOWER_SCORE if look.strip.top_length < SMALLEST_BLOCK else FAINTEST_TOWER
+    return _tower_score(look) - least * look.structure.storeys
 
 
 def is_confirmed(look: StripReading) -> bool:

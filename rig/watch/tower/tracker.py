@@ -109,7 +109,8 @@ class TowerTracker:
         """Whether only the watched part is blank, as when a heap taken for a tower is cleared."""
         everything, check = self.counter.region.search(picture), FrameCheck(DARKEST)
         told = self.counter.count.told
-        if (told and told.standing and not self.state.fallen) or everything == window:
+        # A tower whose height was never sure may have been a pole or a stripe on the wall.
+        if (told and told.storeys and not self.state.fallen) or everything == window:
             return False
         return check.changed(picture, everything, t) and not check.blank
 

@@ -132,6 +132,23 @@ def test_a_player_who_sways_before_a_bare_wall_is_not_taken_for_a_moving_camera(
         assert not reference.lost
 
 
+def test_a_doubtful_tower_on_a_blank_wall_does_not_blind_the_camera_to_the_real_one():
+    def blank_corner(picture, t):
+        picture = picture.copy()
+        picture[:220, :220] = 120
+        picture[40:130, 60:85] = 200 if t < 2.5 else 120
+        return picture
+
+    stripe = TowerReading(standing=True, storeys=21, outline=(60, 40, 85, 130))
+    table = WatchedTable(read=lambda picture, box: stripe, lens=blank_corner, camera=False)
+    table.camera = True
+    assert not only(TowerSeen, table.wait(1.5))[-1].sure
+    table.wait(1)
+    table.read = table.true_reading
+    table.wait(3)
+    assert story(table.add(1, storeys=1))[-2:] == ["22/11", "away"]
+
+
 def test_a_camera_that_is_knocked_far_aside_finds_the_tower_and_follows_the_next_move():
     table = WatchedTable(3, read=read_tower)
     table.table.tower_camera.turn(70, -25, 3)
