@@ -10,6 +10,9 @@ Array: TypeAlias = NDArray[Any]
 Picture: TypeAlias = NDArray[np.uint8]
 """Height x width x 3, in OpenCV's blue, green, red order."""
 
+# OpenCV's own threads would spin against the device threads, for no gain on small pictures.
+cv2.setNumThreads(1)
+
 
 class Box(NamedTuple):
     """A region of a picture, in pixels."""

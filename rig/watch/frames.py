@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rig.devices.repeats import RepeatDetector
 from rig.picture import Box, Picture
-from rig.watch.imaging.difference import LOG_LEVELS, Field
+from rig.watch.imaging.difference import LOG_LEVELS, Field, quantile
 
 SHORTEST_STEP_S = 0.045  # Closer frames are skipped: they cost time and hide slow movement.
 CELLS = 3000  # A frame is shrunk to about this many cells.
@@ -28,7 +28,7 @@ MID_GREY = 128  # What libjpeg fills a picture with when its data runs out.
 GREY_SLACK = 3  # Levels, for a frame that was compressed again.
 TORN_RATIO = 2.5  # On one side at least, a tear is this many times sharper than the rows around it.
 TORN_S = 0.2  # A break that lasts longer is part of the room.
-OUTER_THIRDS = np.eye(3, dtype=np.float32).repeat(32, 0)[:, ::2] / 32  # Averages sampled columns.
+SEAM_COLUMNS = 80  # About this many are sampled.
 
 
 class FrameCheck:
@@ -88,11 +88,11 @@ class FrameCheck:
             return False
         self._last_changed, self._seams, self._whole_t = levels, seams, t
         edges = np.abs(cv2.blur(levels, (2, 2)) - cv2.blur(levels, (8, 8)))
-        median = float(np.sort(edges, None)[edges.size // 2])  # Several times quicker than NumPy's.
+        median = float(quantile(edges.ravel(), 0.5))
         faintest = min(max(BLANK, NOISE_REACH * median), 2.5 * BLANK)
         # A dark picture must get clearly brighter, or a flame's flicker would switch it on and off.
         dark = self.brightest < self._darkest * (1.1 if self.blank else 1)
-        self.blank = dark or bool(np.mean(edges > faintest) < 0.005)
+        self.blank = dark or bool(np.count_nonzero(edges > faintest) < 0.005 * edges.size)
         return True
 
     def _is_torn(self, seams: Field) -> bool:
@@ -100,9 +100,9 @@ class FrameCheck:
         if self._seams is None or self._seams.shape != seams.shape:
             return False
         # A real edge is spread over several rows, or was near by in the last frame.
-        beside = cv2.dilate(seams, np.array([[1], [0], [0], [0], [1]], np.uint8))
-        usual = np.maximum(beside, cv2.dilate(self._seams, np.ones((9, 1), np.uint8)))
-        left, right = (seams / (usual + 1)).T
+        beside = cv2.dilate(seams, np.array([[1, 0, 0, 0, 1]], np.uint8))
+        usual = np.maximum(beside, cv2.dilate(self._seams, np.ones((1, 9), np.uint8)))
+        left, right = seams / (usual + 1)
         return bool(((np.minimum(left, right) > 1) & (np.maximum(left, right) > TORN_RATIO)).any())
 
 
@@ -121,13 +121,11 @@ def _is_cut_short(picture: Picture) -> bool:
 
 
 def _seams(picture: Picture) -> Field:
-    """Return the mean step in grey level from each row to the next, in the two outer thirds."""
-    columns = cv2.resize(
-        picture, (len(OUTER_THIRDS), len(picture)), interpolation=cv2.INTER_NEAREST
-    )
-    grey = cv2.cvtColor(columns, cv2.COLOR_BGR2GRAY)
-    steps = cv2.absdiff(grey, np.concatenate([grey[:1], grey[:-1]]))
-    return np.asarray(steps.astype(np.float32) @ OUTER_THIRDS)
+    """Return the mean step in green from each row to the next, in the left and right thirds."""
+    green = picture[:, :: math.ceil(picture.shape[1] / SEAM_COLUMNS), 1].copy()
+    steps = cv2.transpose(cv2.absdiff(green, np.concatenate([green[:1], green[:-1]])))
+    third = math.ceil(len(steps) / 3)
+    return np.array([side.mean(0, np.float32) for side in (steps[:third], steps[-third:])])
 
 
 def _cells(picture: Picture, window: Box) -> NDArray[np.uint8]:

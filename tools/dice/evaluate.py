@@ -97,7 +97,6 @@ def _outcome(sure: bool, right: bool) -> str:
 )
 def main(seed: int, pictures: int, fonts: Path | None) -> None:
     look = partial(any_die, inks=Inks(fonts)) if fonts else pipped_die
-    cv2.setNumThreads(1)
     cases = ((read_dice(picture), dice) for picture, dice in held_out(seed, pictures, look))
     for kind, outcomes in sorted(tally(cases).items()):
         listed = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.most_common())

@@ -11,7 +11,6 @@ from itertools import combinations
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 
 from rig.sim import render as sim
@@ -53,7 +52,6 @@ def signatures(inks: Inks, seed: int) -> list[tuple[int, tuple[float, ...]]]:
 @click.argument("fonts", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--seed", default=1, show_default=True)
 def main(fonts: Path, seed: int) -> None:
-    cv2.setNumThreads(1)
     inks = Inks(fonts)
     found = signatures(inks, seed)
     click.echo(f"{len(found)} of {len(inks.symbols[::HELD_OUT]) * THROWS} throws are clear symbols")

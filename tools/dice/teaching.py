@@ -10,7 +10,6 @@ from itertools import cycle
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 
 from rig.die_faces import FACE_VALUES
@@ -75,7 +74,6 @@ def play(die: HardDie, known: KnownDice, rng: np.random.Generator, throws: int) 
 @click.option("--dice", default=20, show_default=True, help="How many doubted dice to teach.")
 @click.option("--throws", default=100, show_default=True, help="Of each, once it is taught.")
 def main(seed: int, dice: int, throws: int) -> None:
-    cv2.setNumThreads(1)
     total = Counter[str]()
     for number, sides in zip(range(dice), cycle(SHAPES)):
         rng = np.random.default_rng([seed, number])

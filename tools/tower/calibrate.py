@@ -109,7 +109,6 @@ def report(results: list[ScoredReading]) -> None:
 @click.option("--shards", default=4, help="Of 250 renders each.")
 @click.option("--seed", default=HELD_OUT_SEED)
 def main(work: Path, shards: int, seed: int) -> None:
-    cv2.setNumThreads(1)
     rng = np.random.default_rng(seed)
     pool = load_pool(work / "pool", seed, range(shards))
     report(list(trials(rng, pool, Backdrops(rng, load_photographs(work / "photos")))))

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-import cv2
 import numpy as np
 
 from rig.picture import Array
@@ -118,7 +117,6 @@ def follow(game: list[Still], told: bool) -> Counter[str]:
 @click.option("--held-back", default=20, help="Then try this many more, with a GM who answers.")
 @click.option("--write", is_flag=True, help="Replace the weights that the rig uses.")
 def main(work: Path, seeds: int, held_back: int, write: bool) -> None:
-    cv2.setNumThreads(1)
     played = [games(FIRST_SEED + nth, work) for nth in range(seeds + held_back)]
     rows = fit([one for pair in played[:seeds] for game in pair for one in choices(game)])
     named = dict(zip(ACTS, rows.tolist(), strict=True))

@@ -114,7 +114,6 @@ def report(name: str, cost: Cost) -> float:
 @box_option
 @click.option("--until", default=float("inf"), help="The second at which the stillness ends.")
 def main(tower: Path | None, box: Box | None, until: float) -> None:
-    cv2.setNumThreads(1)
     of_tower, of_tray = Cost(), Cost()
     tray_ratio = busy_ratio = 1.0
     with tempfile.TemporaryDirectory() as folder:

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import cv2
 
 from rig.devices.interfaces import Frame
 from rig.devices.recordings import video_frames
@@ -85,7 +84,6 @@ def judge(folder: Path, label: dict[str, Any], degradation: str, tilt: bool) -> 
 @click.argument("lenses", nargs=-1, type=click.Choice([*DEGRADATIONS, MID_ACTION]))
 @click.option("--tilt", is_flag=True, help="Use the tilt logs as well as the tower's pictures.")
 def main(folder: Path, lenses: tuple[str, ...], tilt: bool) -> None:
-    cv2.setNumThreads(1)
     labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]
     for degradation in lenses or [*DEGRADATIONS, MID_ACTION]:
         verdicts = [judge(folder, label, degradation, tilt) for label in labels]

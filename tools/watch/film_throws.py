@@ -56,7 +56,6 @@ def film(seed: int, path: Path) -> dict[str, object]:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--seeds", type=(int, int), default=(0, 20), help="From the first, up to the second.")
 def main(folder: Path, seeds: tuple[int, int]) -> None:
-    cv2.setNumThreads(1)
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "labels.jsonl").open("w") as labels:
         for seed in range(*seeds):

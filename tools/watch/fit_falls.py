@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 
 import click
-import cv2
 import numpy as np
 
 from rig.picture import Array
@@ -115,7 +114,6 @@ def try_out(score: FallScore, episodes: Iterable[Episode], read: ReadTower = rea
 @click.option("--held-back", default=36, help="Then try this many further seeds.")
 @click.option("--write", is_flag=True, help="Replace the score that the rig uses.")
 def main(seeds: int, held_back: int, write: bool) -> None:
-    cv2.setNumThreads(1)
     found: dict[bool, list[list[Signs]]] = {True: [], False: []}
     for episode in map(film, range(seeds)):
         found[episode.impact_t is not None].append(examples(episode))

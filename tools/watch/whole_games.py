@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable
 
 import click
-import cv2
 import numpy as np
 
 from rig.app.simulation.soak import PACES
@@ -114,7 +113,6 @@ def main(games: int, seed: int, narrate: bool) -> None:
         if narrate or source in ("audit", "question"):
             click.echo(text)
 
-    cv2.setNumThreads(1)
     total = Counter[str]()
     for game in range(seed, seed + games):
         total.update(play(game, say))

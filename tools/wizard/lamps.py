@@ -68,7 +68,6 @@ def still_cost(picture: Callable[[], Picture | None]) -> float:
 @click.option("--tables", default=10, show_default=True)
 @click.option("--seed", default=1000, show_default=True, help="The first table's.")
 def main(tables: int, seed: int) -> None:
-    cv2.setNumThreads(1)
     false_alarms, told = [], Counter[str]()
     for table in range(seed, seed + tables):
         sim = SimTable(table)

@@ -39,7 +39,6 @@ TOO_SLOW = "Too slow. Lower the resolution, cool the computer, or stop its other
 
 
 def check_speed(settings: Settings) -> Iterator[Check]:
-    cv2.setNumThreads(1)  # As in play.
     yield _describe_computer()
     sim = SimTable(1)
     dice = partial(_photograph, sim.dice_camera, settings.dice_camera)

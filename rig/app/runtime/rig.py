@@ -10,8 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-import cv2
-
 from rig.app.bundled import bundled
 from rig.app.runtime.addresses import host_names, lan_address
 from rig.app.runtime.browser_cameras import BrowserCameras
@@ -61,8 +59,6 @@ class Rig:
         rng: random.Random | None = None,
         other_hosts: Iterable[str] = (),
     ) -> None:
-        # OpenCV's own threads would spin against the device threads, for no gain on small pictures.
-        cv2.setNumThreads(1)
         self.folder = folder
         self.clock = clock
         self._memory_released_at = clock()

@@ -65,9 +65,9 @@ class Differencer:
         What only dims or brightens a patch over `widest` pixels across is taken for a shadow.
         """
         was, now = (v[::12, ::12].reshape(-1, 3).astype(np.float32) + 2 for v in (before, after))
-        gain = _quantile(now / was, 0.5, axis=0)
+        gain = quantile(now / was, 0.5)
         if learn and (errors := np.abs(now - was * gain).max(1)).any():
-            self._noises.append(float(_quantile(errors, 1 - NOISY_SHARE, axis=0)))
+            self._noises.append(float(quantile(errors, 1 - NOISY_SHARE)))
         if np.abs(gain - 1).max() > STEADY_GAIN:
             before = cv2.transform(before, np.column_stack([np.diag(gain), 2 * gain - 2]))
         # Use the lower quartile of frames, since a hand that fills the view is not noise.
@@ -92,7 +92,7 @@ def greyed(coloured: Array, grey: Array) -> Array:
     return cv2.transform(coloured, mixture.T)
 
 
-def _quantile(values: Array, share: float, axis: int) -> Array:
+def quantile(values: Array, share: float, axis: int = 0) -> Array:
     rank = int(share * values.shape[axis])
     return np.asarray(np.partition(values, rank, axis).take(rank, axis))
 
@@ -119,8 +119,8 @@ def _shaded(before: Array, after: Array, widest: float) -> Array:
 def _banded(before: Array, after: Array) -> Array | None:
     """Return `before` with the flicker bands of `after` applied, or None if there are none."""
     was, now = (cv2.cvtColor(view, cv2.COLOR_BGR2GRAY) for view in (before, after))
-    rows = _quantile((now[:, ::12] + 2.0) / (was[:, ::12] + 2.0), 0.5, axis=1)[:, None]
-    columns = _quantile((now[::12] + 2.0) / (was[::12] + 2.0), 0.5, axis=0)[None]
+    rows = quantile((now[:, ::12] + 2.0) / (was[:, ::12] + 2.0), 0.5, axis=1)[:, None]
+    columns = quantile((now[::12] + 2.0) / (was[::12] + 2.0), 0.5, axis=0)[None]
     depth, bands = max(
         ((float(np.median(np.abs(bands - 1))), bands) for bands in (rows, columns)),
         key=lambda found: found[0],

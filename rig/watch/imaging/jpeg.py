@@ -9,8 +9,8 @@ LONGEST_SIDE = 640  # Pixels: the largest that the dashboard draws one.
 QUALITY = 80
 
 
-def small_jpeg(picture: Picture) -> bytes:
-    return encode_jpeg(fit_within(picture, LONGEST_SIDE), QUALITY)
+def small_jpeg(picture: Picture, side: int = LONGEST_SIDE) -> bytes:
+    return encode_jpeg(fit_within(picture, side), QUALITY)
 
 
 def fit_within(picture: Picture, side: int) -> Picture:

@@ -17,7 +17,7 @@ from rig.watch.tower.reading.counter import Counter, ReadTower
 from rig.watch.tower.reading.towers import Layers
 from rig.watch.tower.states import Dark, FirstSight, Frame, State, Watching
 
-GLANCE_S = 0.09  # Between looks at a whole tower. No hand arrives and leaves in less.
+GLANCE_S = 0.09  # Between looks at a standing tower. No hand arrives and leaves in less.
 # The grey level of the brightest part of a picture in which a tower can still be read.
 DARKEST = 15
 
@@ -84,10 +84,10 @@ class TowerTracker:
 
     @property
     def _step_s(self) -> float:
-        """No tower falls with all its storeys in place, so until then some frames are skipped."""
+        """No tower falls with its top in place, so until that goes some frames are skipped."""
         changes = self.state.changes
-        whole = changes and changes.storeys and not changes.missing.any()
-        return GLANCE_S if whole or self.state.name is State.STILL else SHORTEST_STEP_S
+        topped = changes and changes.storeys and not changes.missing[-2:].any()
+        return GLANCE_S if topped or self.state.name is State.STILL else SHORTEST_STEP_S
 
     def _enter(self, state: Watching, t: float) -> None:
         if (state.name, state.why) != (self.state.name, self.state.why):

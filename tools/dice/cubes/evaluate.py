@@ -8,7 +8,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import click
-import cv2
 import numpy as np
 
 from rig.vision.dice import reader
@@ -28,7 +27,6 @@ THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95)
 @click.option("--seed", default=101, show_default=True)
 @click.option("--dice", default=1000, show_default=True, help="How many of each kind to paint.")
 def main(work: Path, seed: int, dice: int) -> None:
-    cv2.setNumThreads(1)
     rng, typefaces = np.random.default_rng(seed), Typefaces(work / "fonts", HELD_BACK)
     studio = Studio(rng, typefaces, NO_PHOTOGRAPHS)
     for kind in KINDS:

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 
 from rig.picture import Picture
@@ -66,7 +65,6 @@ def _echo(name: str, outcomes: Counter[str]) -> None:
 @click.option("--dice", default=1500, show_default=True, help="How many to paint.")
 @click.option("--sets", default=40, show_default=True, help="How many to throw.")
 def main(work: Path, seed: int, dice: int, sets: int) -> None:
-    cv2.setNumThreads(1)
     rng = np.random.default_rng(seed)
     studio = Studio(rng, Typefaces(work / "fonts", HELD_BACK), NO_PHOTOGRAPHS)
     counts: dict[str, Counter[str]] = defaultdict(Counter)

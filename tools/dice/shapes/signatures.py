@@ -11,7 +11,6 @@ from itertools import combinations
 from pathlib import Path
 
 import click
-import cv2
 import numpy as np
 
 from rig.picture import Array
@@ -86,7 +85,6 @@ def _measure(work: Path, dice: int) -> None:
 @click.option("--fit", default=0, help="Fit to this many dice first. 0 keeps the present fit.")
 @click.option("--dice", default=200, show_default=True, help="How many to measure on.")
 def main(work: Path, fit: int, dice: int) -> None:
-    cv2.setNumThreads(1)
     if fit:
         _fit(work, fit)
     _measure(work, dice)

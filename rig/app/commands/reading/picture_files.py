@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-import cv2
 
 from rig.app.commands.console import complain, report, with_progress
 from rig.devices.cameras.files import VIDEO_SUFFIXES
@@ -45,7 +44,6 @@ def read_pictures(
     A folder stands for the pictures under it.
     With `annotated` or `out`, a drawn copy is saved as NAME.SUBJECT.jpg, in `out` or else here.
     """
-    cv2.setNumThreads(1)
     failed = False
     files = [file for name in names for file in _files_for(name)]
     for file in with_progress(files, len(files), "Reading", LONG_LIST):

@@ -65,13 +65,9 @@ class Changes:
         self.stirred = self.stirred or int(np.count_nonzero(moved)) >= FINGERTIP
         np.copyto(self._anchor, view.detail, where=grown(moved, 5))
 
-        body = self.reference.body & self.reference.view.patterned
-        kept, whole = (
-            np.diff(np.cumsum(np.append(0, mask.sum(1)))[self._rows])[::-1]
-            for mask in (body & (self._likeness > ALIKE), body)
-        )
+        kept = self._by_storey(self.reference.patterned_body & (self._likeness > ALIKE))
         self.seen_t[~self.missing] = previous_t
-        self.missing = kept < IN_PLACE * whole  # A storey with no pattern cannot be missed.
+        self.missing = kept < self._least_kept
         self.seen_t[~self.missing] = t
 
         nearby = self.reference.zone(NEARBY, NEARBY) if self.storeys else np.s_[:, :]
@@ -81,6 +77,15 @@ class Changes:
         top = self._rows[np.argmin(np.append(self.missing[::-1], False))] if self.storeys else 1e9
         highest = max(0, int(min(top + STOREY, rows.stop - WIDTH / 2)))
         self.tower_t = self._last_moved(np.s_[highest : rows.stop, columns])
+
+    def _by_storey(self, mask: Mask) -> Array:
+        """Return how many of a mask's pixels lie level with each storey, bottom first."""
+        return np.diff(cv2.integral(mask.view(np.uint8))[self._rows, -1])[::-1]
+
+    @cached_property
+    def _least_kept(self) -> Array:
+        """For each storey to be in its place. One with no pattern cannot be missed."""
+        return IN_PLACE * self._by_storey(self.reference.patterned_body)
 
     @property
     def reading(self) -> TowerReading:

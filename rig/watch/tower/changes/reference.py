@@ -117,7 +117,11 @@ class Reference:
         """The patterned parts of the room and of the tower. A bare room has only the tower's."""
         patterned, around = self.view.patterned, self.view.patterned.copy()
         around[self.zone(0.1, 0.1)] = False
-        return around if area(around) > 0.5 else patterned, patterned & self.body
+        return around if area(around) > 0.5 else patterned, self.patterned_body
+
+    @cached_property
+    def patterned_body(self) -> Mask:
+        return self.view.patterned & self.body
 
     @cached_property
     def body(self) -> Mask:
