@@ -83,14 +83,14 @@ class StripReader(nn.Module):
             ResidualBlock(_vertical_conv(128, 1), _vertical_conv(128, 2)),
             ResidualBlock(_vertical_conv(128, 4), _vertical_conv(128, 1)),
         )
-        self.first = nn.Conv2d(128, 2 * Row.LEFT_PUSHED, 1)
+        self.first = nn.Conv2d(128, 2 * Row.PUSHED, 1)
         self.faces = nn.Conv2d(128, len(USUAL_FACES), 1)
         self.probed = conv(64 * 2 * len(PROBES) + 128, 128, size=1)
         self.second = nn.Sequential(
             ResidualBlock(_vertical_conv(128, 1), _vertical_conv(128, 2)),
-            nn.Conv2d(128, 2 * Row.LEFT_PUSHED, 1),
+            nn.Conv2d(128, 2 * Row.PUSHED, 1),
         )
-        self.pushed = nn.Conv2d(128, 2 * (ROW_CHANNELS - Row.LEFT_PUSHED), 1)
+        self.pushed = nn.Conv2d(128, 2 * (ROW_CHANNELS - Row.PUSHED), 1)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(pixels.permute(0, 3, 1, 2))

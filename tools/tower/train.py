@@ -29,9 +29,9 @@ def reader_losses(model: torch.nn.Module, batch: list[Tensor]) -> dict[str, Tens
         "inside": 5 * wrong[..., Row.INSIDE].mean(),
         "phase": 2 * off[..., Row.PHASE : Row.HEADING].mean(),
         "heading": 2 * off[..., Row.HEADING : Row.AXIS].mean(),
-        "place": off[..., Row.AXIS : Row.LEFT_SLOTS].mean(),
-        "slots": 50 * wrong[..., Row.LEFT_SLOTS : Row.LEFT_PUSHED].mean(),
-        "pushed": 25 * wrong[..., Row.LEFT_PUSHED :].mean(),
+        "place": off[..., Row.AXIS : Row.SLOTS].mean(),
+        "slots": 50 * wrong[..., Row.SLOTS : Row.PUSHED].mean(),
+        "pushed": 25 * wrong[..., Row.PUSHED :].mean(),
         "faces": 0.1 * ((faces - true_faces).abs().mean(2) * face_weights).mean(),
         "parts": functional.cross_entropy(seen, parts.long(), PART_WEIGHTS),
     }

@@ -15,7 +15,6 @@ from rig.games.open_table.pulls import (
     ClaimPull,
     DeclinePull,
     OfferSacrifice,
-    owed,
 )
 from rig.games.open_table.scoring import Count
 from rig.games.open_table.state import COLOUR_NAMES, Cause, Player, State
@@ -84,7 +83,7 @@ def _dread_moves(state: State) -> Iterator[Move]:
             yield Move(ClaimPull(seat), name, seat=seat)
     label = "Draw back" if state.sacrificing else "Decline"
     yield Move(DeclinePull(), label, button="second", seat=state.active)
-    if owed(state) and not state.sacrificing:
+    if state.owed and not state.sacrificing:
         yield Move(AbandonPull(), "Abandon the pull", seat=state.active)
 
 

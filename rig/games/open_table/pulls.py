@@ -15,16 +15,12 @@ class DreadCommand(TableCommand, frozen=True):
     phases = ("playing",)
 
 
-def owed(state: State) -> int:
-    return max(0, state.asked - state.pulled)
-
-
 def _drawn_back(state: State) -> State:
     """Return the state with no sacrifice offered, and any pulls that were owed still owed."""
     if request := state.interrupted:
         state = state.waiting_on(request.of)
         return replace(state, asked=request.asked, pulled=request.pulled, purposes=request.purposes)
-    return replace(state, sacrificing=False) if owed(state) else state.waiting_on(None)
+    return replace(state, sacrificing=False) if state.owed else state.waiting_on(None)
 
 
 class AskPulls(DreadCommand, frozen=True):
@@ -51,7 +47,7 @@ class AskPulls(DreadCommand, frozen=True):
         return replace(state, asked=state.asked + self.pulls)
 
     def tell(self, before: State, after: State) -> str:
-        passed_over = owed(before) and before.active not in (None, self.of)
+        passed_over = before.owed and before.active not in (None, self.of)
         instead = f", in place of {before.name(before.active)}" if passed_over else ""
         asked = f"{after.name(self.of)} is asked for {counted(after.asked, 'pull')}{instead}"
         return f"{asked}: {after.purposes[-1]}" if after.purposes else asked
@@ -61,7 +57,7 @@ class DeclinePull(DreadCommand, frozen=True):
     """The player will not pull, or draws back from a sacrifice."""
 
     def apply(self, state: State) -> State:
-        require(owed(state) or state.sacrificing, "Nobody has been asked to pull.")
+        require(state.owed or state.sacrificing, "Nobody has been asked to pull.")
         return _drawn_back(state) if state.sacrificing else state.waiting_on(None, "declined")
 
     def tell(self, before: State, after: State) -> str:
@@ -73,7 +69,7 @@ class AbandonPull(DreadCommand, frozen=True):
     """The player gives up a pull that they have begun. A block that is out goes back."""
 
     def apply(self, state: State) -> State:
-        require(owed(state), "Nobody has been asked to pull.")
+        require(state.owed, "Nobody has been asked to pull.")
         return put_back(state).waiting_on(None, "abandoned")
 
     def tell(self, before: State, after: State) -> str:
@@ -91,7 +87,7 @@ class OfferSacrifice(DreadCommand, frozen=True):
         if state.active != self.by and state.interrupted:
             state = _drawn_back(state)
         if state.active != self.by:
-            keeps = state.active is not None and owed(state) and state.rules_version > 1
+            keeps = state.active is not None and state.owed and state.rules_version > 1
             request = Request(state.active or 0, state.asked, state.pulled, state.purposes)
             state = replace(state.waiting_on(self.by), interrupted=request if keeps else None)
         return replace(state, sacrificing=True)
@@ -111,7 +107,7 @@ class ClaimPull(DreadCommand, frozen=True):
         state = state.with_player(self.by, moves=state.players[self.by].moves + 1)
         state = replace(state, unclaimed=state.unclaimed - 1)
         # If they have been asked since, this was the pull that the host meant.
-        asked_since = state.active == self.by and owed(state) and state.rules_version > 1
+        asked_since = state.active == self.by and state.owed and state.rules_version > 1
         return pull_made(state) if asked_since and not state.sacrificing else state
 
     def tell(self, before: State, after: State) -> str:

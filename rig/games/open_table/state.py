@@ -173,6 +173,11 @@ class State(NotedState, frozen=True):
         return self.rounds[-1] if self.rounds and self.rounds[-1].cause else None
 
     @property
+    def owed(self) -> int:
+        """The pulls that have been asked for and not yet made."""
+        return max(0, self.asked - self.pulled)
+
+    @property
     def pulls_to_build(self) -> int:
         """How many blocks are moved to the top as part of building the next tower."""
         rules = self.rules

@@ -67,7 +67,7 @@ class Built(TableCommand, frozen=True):
         layers = solid(state.rules.blocks + pulled)
         begun = Round(state.builds + 1, state.rules.blocks, height_of(layers))
         # A tower that is stacked again with no fall does not excuse a pull that was asked for.
-        if not (state.way == "dread" and state.asked > state.pulled and state.rules_version > 1):
+        if not (state.way == "dread" and state.owed and state.rules_version > 1):
             state = state.waiting_on(self._first(state))
         return replace(
             state.noting(due, unless=pulled == state.pulls_to_build),

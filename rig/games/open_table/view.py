@@ -9,7 +9,7 @@ from rig.games.open_table.calls import MOST_NAMED_ROLLS, purpose, wanted
 from rig.games.open_table.edits import verdict, wins
 from rig.games.open_table.falls import culprit, outcome
 from rig.games.open_table.pointing import block_name, may_point
-from rig.games.open_table.pulls import AskPulls, owed
+from rig.games.open_table.pulls import AskPulls
 from rig.games.open_table.scoring import Count
 from rig.games.open_table.setup import LIMITS, HouseRules, Way
 from rig.games.open_table.state import (
@@ -241,7 +241,7 @@ def _guide(state: State) -> tuple[str, str]:
         step = "The block is out. Put it on top."
     if state.way == "jenga":
         return f"{name}’s turn", step
-    if owed(state):
+    if state.owed:
         return f"{name}: pull {state.pulled + 1} of {state.asked}", step
     if not state.in_play:
         return "Nobody is left", "End the evening, or bring in a new character."
@@ -281,7 +281,7 @@ def episode(before: State, after: State) -> Episode:
 def named_events(before: State, command: Command, after: State) -> Iterator[NamedEvent]:
     player, fall = after.name(after.active), after.last_fall
     if isinstance(command, AskPulls):
-        yield NamedEvent("pull-asked", {"player": player, "pulls": owed(after)})
+        yield NamedEvent("pull-asked", {"player": player, "pulls": after.owed})
     elif after.way == "jenga" and after.active is not None:
         if after.active != before.active or (before.settling and not after.settling):
             yield NamedEvent("turn-started", {"player": player})

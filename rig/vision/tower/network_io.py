@@ -33,11 +33,10 @@ class Row(IntEnum):
     AXIS = 5  # The tower's axis, right of the strip's middle, in quarters of a block's length.
     SCALE = 6  # Log of a block's length over `STRIP_LENGTH`, times `LOG_GAIN`.
     PITCH = 7  # Log of a storey's height over `STRIP_PITCH`, times `LOG_GAIN`.
-    LEFT_SLOTS = 8  # Three logits, from the near corner outwards, for ends that face left.
-    RIGHT_SLOTS = 11  # The same for ends that face right.
+    # Three logits, from the near corner outwards, for ends that face left, and three for the right.
+    SLOTS = 8
     # Likewise, the logits that a slot's block, if it has one, has been pushed along and left.
-    LEFT_PUSHED = 14
-    RIGHT_PUSHED = 17
+    PUSHED = 14
 
 
 ROW_CHANNELS = 20

@@ -46,7 +46,7 @@ class StripReading:
         cut = strip.cutter(picture)
         pixels = network_io.features(cut(1, 0))
         rows, parts, faces = load_network(MODEL)(pixels[None])
-        seen, pushes = np.hsplit(rows[0], [Row.LEFT_PUSHED])
+        seen, pushes = np.hsplit(rows[0], [Row.PUSHED])
         seen = (seen + _read_mirrored(pixels)) / 2 if mirror_too else seen
         return StripReading(
             strip, cut, seen, pushes, parts[0].argmax(0), faces[0], fit_structure(seen)
@@ -89,7 +89,7 @@ class StripReading:
     @cached_property
     def slots(self) -> tuple[Array, Array]:
         """Each storey's slots from left to right as its ends are seen, and their margins."""
-        return fit_slots(self._at_ends(self._storeys[:, Row.LEFT_SLOTS :]))
+        return fit_slots(self._at_ends(self._storeys[:, Row.SLOTS :]))
 
     @property
     def pushed(self) -> Array:
@@ -181,12 +181,12 @@ class StripReading:
 
 
 def _read_rows(model: Path, pixels: Array) -> Array:
-    return load_network(model)(pixels[None])[0][0, :, : Row.LEFT_PUSHED]
+    return load_network(model)(pixels[None])[0][0, :, : Row.PUSHED]
 
 
 def _read_mirrored(pixels: Array) -> Array:
     """Read a strip's mirror image, and return its rows the right way round."""
     rows = _read_rows(MIRROR_MODEL, pixels[:, ::-1])
     rows[:, [Row.HEADING + 1, Row.AXIS]] *= -1
-    rows[:, Row.LEFT_SLOTS :] = np.roll(rows[:, Row.LEFT_SLOTS :], 3, axis=1)
+    rows[:, Row.SLOTS :] = np.roll(rows[:, Row.SLOTS :], 3, axis=1)
     return rows

@@ -201,6 +201,8 @@ class Settling(Watching):
             return True
         if frame.counter.region.site is None:
             return t - read_t >= PROBE_S / 2
+        if steady_s >= 2 * SETTLE_S and frame.counter.count.doubted:
+            return t - read_t >= PROBE_S
         if steady_s >= 2 * SETTLE_S and t >= min(calm_t, self.since + REACH_S):
             return t - read_t >= PROBE_S * (1 if self.hands or not self.counted else 2)
         return t - max(read_t, self.since) >= RESTLESS_S

@@ -43,6 +43,13 @@ def test_a_dark_block_is_known_from_the_count_and_stays_known_through_the_game()
         assert last_seen(table) == (blocks, True)
 
 
+def test_a_first_sight_with_no_count_is_no_surer_than_one_picture_however_long_it_stands():
+    table = first_sight(None, (8, -2.6, 8))
+    table.wait(6)
+    assert last_seen(table) == (53, False)
+    assert last_seen(first_sight(53, (8, -2.6, 8))) == (53, True)
+
+
 @pytest.mark.parametrize("told", [52, 54])
 def test_a_tower_that_was_built_with_other_blocks_is_reported_as_it_is(told):
     assert last_seen(first_sight(told, blocks=53)) == (53, True)

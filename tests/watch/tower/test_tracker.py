@@ -1,6 +1,5 @@
 """Hands at the tower, and the counts that follow them."""
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -90,12 +89,11 @@ def test_a_box_left_in_front_blinds_the_camera_and_changes_no_count():
     assert table.watcher.camera_state == "ready"
 
 
-def test_a_player_who_never_stops_moving_behind_does_not_hold_up_the_count():
-    table = WatchedTable()
+def seat_a_swaying_player_behind(table):
     left, top, right, _ = table.outline
 
     def with_player(picture, t):
-        sway = round(25 * math.sin(4 * t))
+        sway = round(abs(160 * t % 200 - 100)) - 50
         behind = cv2.rectangle(
             picture.copy(),
             (left - 130 + sway, 0),
@@ -107,9 +105,27 @@ def test_a_player_who_never_stops_moving_behind_does_not_hold_up_the_count():
         return behind
 
     table.lens = with_player
+
+
+def test_a_player_who_never_stops_moving_behind_does_not_hold_up_the_count():
+    table = WatchedTable()
+    seat_a_swaying_player_behind(table)
     assert story(table.wait(2.5)) == []
     table.table.pull()
     assert story(table.play_out(then=2.5))[-2:] == ["20/10", "away"]
+
+
+def test_a_doubt_is_soon_read_again_though_a_player_keeps_moving_behind():
+    table = WatchedTable()
+    seat_a_swaying_player_behind(table)
+    table.wait(2.5)
+    table.read = with_odds(table, 10, (-8, 1.5, -8))
+    table.table.add(1, storeys=1)
+    while not (doubts := only(TowerSeen, table.wait(0.1))):
+        assert table.table.now < 10
+    assert not doubts[-1].sure
+    table.read = table.true_reading
+    assert [seen.sure for seen in only(TowerSeen, table.wait(1.5))] == [True]
 
 
 def test_a_player_who_sways_before_a_bare_wall_is_not_taken_for_a_moving_camera():

@@ -13,10 +13,16 @@ import numpy as np
 
 from rig.picture import Array
 from rig.vision.readings import TowerReading
-from rig.vision.tower.reader import SURE_SLOTS
+from rig.vision.tower.reader import SURE_ALONE, SURE_SLOTS
 from rig.vision.tower.stability import weakest_joint
 from rig.watch.events import ExpectedTower, Move
-from rig.watch.tower.reading.move_score import FLUSH, SlotOdds, act_scores
+from rig.watch.tower.reading.move_score import (
+    FLUSH,
+    SlotOdds,
+    act_scores,
+    act_signs,
+    placing_by_pixels,
+)
 from rig.watch.tower.reading.play import act_priors, spare_after_turn
 from rig.watch.tower.reading.towers import (
     Layers,
@@ -63,6 +69,7 @@ class Belief:
     moves: tuple[Move, ...] | None = None  # What led to the best, or None if that is not known.
     # Whether the game's count will soon tell a pull from a poke, so only a plain one is sure.
     patient: bool = False
+    lead: float = SURE  # What the best tower needs to be sure.
 
     @staticmethod
     def of(odds: SlotOdds) -> "Belief":
@@ -93,7 +100,8 @@ class Belief:
     @cached_property
     def rivals(self) -> Array:
         """The numbers of the other towers that are too likely to be passed over."""
-        return np.flatnonzero(self._are_close(self.towers, self.scores, self.spare))[1:]
+        close = self._are_close(self.towers, self.scores, self.spare)
+        return np.flatnonzero(close | (self.scores > -self.lead))[1:]
 
     @property
     def sure(self) -> bool:
@@ -115,13 +123,17 @@ class Belief:
     def carried_on(self) -> "Belief":
         """Return the belief to go on from. What is sure is not put in doubt again by mere noise."""
         scores = np.append(0, self.scores[1:].clip(max=-2 * SURE))
-        return replace(self, scores=scores) if self.sure else self
+        return replace(self, scores=scores, lead=SURE) if self.sure else self
+
+    def uncounted(self) -> "Belief":
+        """Return the belief of a first sight with no count, which is no surer than one picture."""
+        return replace(self, lead=SURE_ALONE[1])
 
     def given(self, blocks: int, against: float = MISCOUNTED) -> "Belief":
         """Return the belief once the game knows how many blocks there should be."""
         spare = blocks_in(self.towers) - blocks
         scores = self.scores - against * ((spare != 0) & (spare != self.spare))
-        return replace(self, scores=scores, spare=spare)._ranked()
+        return replace(self, scores=scores, spare=spare, lead=SURE)._ranked()
 
     def as_built(self, blocks: int) -> "Belief":
         """The same for a new tower, which players may well have built with other blocks.
@@ -150,7 +162,7 @@ class Belief:
         best = int(scores.argmax())
         seen = SlotOdds(*np.where(view.clear | moved[best], view.odds, self.last_seen))
         patient = bool(expected and (expected.whole or expected.counted_later))
-        belief = Belief(towers, scores, spare[tried], seen, None, patient)._ranked()
+        belief = Belief(towers, scores, spare[tried], seen, None, patient, self.lead)._ranked()
 
         otherwise = blocks_in(moved != moved[best]) * blocks_in(towers != towers[best]) > 0
         if (otherwise & belief._are_close(towers, scores - scores[best], spare[tried])).any():
@@ -164,15 +176,12 @@ class Belief:
     def _explanations(self, view: View, expected: ExpectedTower | None) -> tuple[Array, Array]:
         """Return the slots that may have moved, and a score for each tower and choice of them."""
         towers = self.towers
-        unread = SlotOdds(*np.zeros_like(view.odds))
-        acts, (_, by_pixels, _) = (
-            act_scores(before, seen, view.changed, view.far, len(self.layers))
-            for before, seen in ((self.last_seen, view.odds), (unread, unread))
-        )
+        signs = act_signs(self.last_seen, view.odds, view.changed, view.far, len(self.layers))
+        acts = act_scores(signs, view.far, len(self.layers))
         priors = act_priors(towers, self.spare, expected) + (0 if view.handled else NO_HANDS)
         pull, placing, poke = acts[:, None] + priors + FURTHER
         # Pixels also change at a block that is poked, and in a gap with something behind it.
-        stir = np.where(towers, poke, poke - acts[-1] + by_pixels + BEHIND)
+        stir = np.where(towers, poke, poke - acts[-1] + placing_by_pixels(signs) + BEHIND)
         stayed = np.logaddexp(0, stir)
         gains = (np.where(towers, pull, placing) - stayed).reshape(len(towers), -1)
         weighed = np.argsort(-(gains + self.scores[:, None]).max(0))[:MOST_WEIGHED]

@@ -143,7 +143,7 @@ class Count:
         fresh = Belief.of(seen)
         if expected and (expected.known or self.expected_fits) and self._trusted:
             return fresh.as_built(expected.blocks)
-        return fresh
+        return fresh.uncounted()
 
     def _starts_afresh(self, before: Belief, seen: Array) -> bool:
         """Whether the history is no use: it was never clear, or it is of another tower."""

@@ -69,9 +69,14 @@ def fitted_weights() -> Array:
     return np.array([[weights[act][sign] for sign in SIGNS] for act in ACTS])
 
 
-def act_scores(before: SlotOdds, seen: SlotOdds, changed: Array, far: Array, storeys: int) -> Array:
+def placing_by_pixels(signs: Array) -> Array:
+    """Return the log odds of a placing at each slot, if the reader's signs are left out."""
+    others = np.s_[ACTS.index("placing"), ..., len(READER_SIGNS) :]
+    return np.asarray(signs[others] @ fitted_weights()[others])
+
+
+def act_scores(signs: Array, far: Array, storeys: int) -> Array:
     """Return the log odds of each act at each slot, against nothing being done there."""
-    signs = act_signs(before, seen, changed, far, storeys)
     pull, placing, poke = np.einsum("aijs,as->aij", signs, fitted_weights())
     can_hide = (far[:, ::-1] == 0) & (np.arange(len(far))[:, None] < storeys - 1)
     return np.array([pull, placing, np.where(can_hide, np.maximum(poke, pull + HIDDEN), poke)])
