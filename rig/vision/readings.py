@@ -77,4 +77,5 @@ class TowerReading:
     # Where a later picture can be read with no search, if the camera and the tower have not moved.
     place: "Strip | None" = field(default=None, compare=False, repr=False)
     clear: bool = field(default=False, compare=False)  # Whether the view lets `odds` be trusted.
+    heap: bool = field(default=False, compare=False)  # A fall's remains, plain enough for a game.
     hands: bool = field(default=False, compare=False)  # At the tower, or anywhere if none stands.

@@ -37,7 +37,10 @@ CLEAR_CORNER = 16.0  # Degrees from square on, over which the count can be sure.
 SURE_STOREYS = 1.5
 SURE_SLOTS = 2.0  # In a game, where earlier pictures and the number of blocks also have a say.
 SURE_DOWN = 5.0
-SURE_ALONE = 3.0, 3.5  # For the height and for each slot, when one picture is all the evidence.
+# The same three, when one picture is all the evidence.
+SURE_STOREYS_ALONE = 3.0
+SURE_SLOTS_ALONE = 3.5
+SURE_DOWN_ALONE = 8.5
 DISTINCT = 0.7  # Where seams are less plain than this, storeys are sometimes run together.
 REREAD_MARGIN = 2.5  # Log odds. With a smaller margin the strip is read again in other framings.
 HAND_CELLS = 6  # A hand is present with this many cells touching the tower,
@@ -58,7 +61,7 @@ def read_tower(
     if region is None:
         return TowerReading(standing=None)
     if place and (look := _look_in_place(picture, place)):
-        return replace(judge(look, Survey([], 0, 0), picture), place=place)
+        return judge(look, Survey([], 0, 0), picture, place)
     seen = survey(picture, region)
     return judge(best_look(picture, seen), seen, picture)
 
@@ -106,12 +109,11 @@ def _needs_reread(look: StripReading) -> bool:
     )
 
 
-def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerReading:
+def judge(
+    look: StripReading | None, seen: Survey, picture: Picture, place: Strip | None = None
+) -> TowerReading:
     if look is None or not _stands(look, seen):
-        wrecked = seen.loose >= WRECKAGE or (look is not None and look.loose >= WRECKAGE_CELLS)
-        hands = seen.hands >= HAND_SHARE or (look is not None and look.hands >= HAND_CELLS_IN_STRIP)
-        flat = seen.loose >= HEAP if look is None else _stump_lead(look) >= SURE_DOWN
-        return TowerReading(standing=False, sure=wrecked and flat and not hands, hands=hands)
+        return _no_tower(look, seen)
 
     storeys, hands = look.structure.storeys, look.hand_cells_touching >= HAND_CELLS
     in_view = (
@@ -122,14 +124,16 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
         and _in_frame(look, picture)
     )
     storeys_sure = in_view and look.structure.margin >= SURE_STOREYS
-    sure = in_view and look.structure.margin >= SURE_ALONE[0] and look.least_distinct >= DISTINCT
+    sure = (
+        in_view and look.structure.margin >= SURE_STOREYS_ALONE and look.least_distinct >= DISTINCT
+    )
     reading = TowerReading(True, storeys, None, None, sure, storeys_sure, look.outline, hands=hands)
     if np.median(look.azimuths) < FACE_ON:
         return reading
     slots, margins = look.slots
     layers = tuple("".join(map(str, storey)) for storey in slots[::-1])
     clear = in_view and look.azimuths.min() >= CLEAR_CORNER and look.structure.crosswise
-    sure = sure and clear and margins.min() >= SURE_ALONE[1] and weakest_joint(layers)[0] >= 0
+    sure = sure and clear and margins.min() >= SURE_SLOTS_ALONE and weakest_joint(layers)[0] >= 0
     return replace(
         reading,
         blocks=int(slots.sum()),
@@ -138,9 +142,19 @@ def judge(look: StripReading | None, seen: Survey, picture: Picture) -> TowerRea
         odds=_slot_odds(look),
         pushed=np.pad(look.pushed[::-1], ((0, MOST_STOREYS - storeys), (0, 0))),
         ends=look.ends,
-        place=look.better_strip() if clear else None,
+        place=place or (look.better_strip() if clear else None),
         clear=bool(clear),
     )
+
+
+def _no_tower(look: StripReading | None, seen: Survey) -> TowerReading:
+    hands = seen.hands >= HAND_SHARE or (look is not None and look.hands >= HAND_CELLS_IN_STRIP)
+    if look is None or hands:
+        return TowerReading(standing=False, heap=seen.loose >= HEAP and not hands, hands=hands)
+    wreckage, lead = (seen.loose >= WRECKAGE, look.loose >= WRECKAGE_CELLS), _stump_lead(look)
+    # A heap can hide a low tower, so one picture is sure only if both networks see it plainly.
+    sure = all(wreckage) and lead >= SURE_DOWN_ALONE
+    return TowerReading(standing=False, sure=sure, heap=any(wreckage) and lead >= SURE_DOWN)
 
 
 def _slot_odds(look: StripReading) -> Array:

@@ -64,8 +64,8 @@ class FallFinder:
         # An arm hides a tower where it stands. One that left its place first is not behind it.
         # Where an arm was in the earlier picture also passes for cover, so a plain heap counts too.
         # In poor light a hand can read as one, so it must lie still, or twice show strewn blocks.
-        self._strewn = reading.sure and signs.debris > STREWN * (1 - signs.cover)
-        heap = (was_strewn and self._strewn) or (reading.sure and t - changes.nearby_t >= LANDING_S)
+        self._strewn = reading.heap and signs.debris > STREWN * (1 - signs.cover)
+        heap = (was_strewn and self._strewn) or (reading.heap and t - changes.nearby_t >= LANDING_S)
         gone = reading.standing is False and (heap or self._has_toppled(t))
         return False if gone and not signs.quiet and self._peak >= score.ask else None
 

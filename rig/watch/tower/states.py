@@ -84,8 +84,7 @@ class FirstSight(Watching):
         reading = counter.look(None, t)
         while frame.fresh and not (counter.count.sure or counter.count.fully_read):
             reading = counter.look(None, t)
-        down = reading.standing is False and reading.sure
-        if frame.fresh and told and told.standing and down and not self.fallen:
+        if frame.fresh and told and told.standing and reading.heap and not self.fallen:
             frame.report_fall(sure=True)
             return self
         if frame.fresh or (reading.standing and counter.count.sure):
@@ -214,7 +213,7 @@ class Settling(Watching):
             return "the tower is moving"
         if shorter and changes.top_missing and t - changes.seen_t[-2:].min() < FALL_S:
             return "blocks may still be falling"
-        if steady_s >= HELD_S and (reading.sure or reading.storeys_sure):
+        if steady_s >= HELD_S and (reading.heap or reading.storeys_sure):
             return None
         if reading.hands and steady_s < HELD_S:
             return "a hand is at the tower"

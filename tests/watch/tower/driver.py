@@ -94,7 +94,7 @@ class WatchedTable:
         clear = not (state.hand or state.motion)
         if storeys <= STUMP:
             wrecked = len(state.resting) > len(stacked)
-            return TowerReading(standing=False, sure=clear and wrecked, hands=bool(state.hand))
+            return TowerReading(standing=False, heap=clear and wrecked, hands=bool(state.hand))
         stacked = [solid for solid, level in zip(stacked, levels, strict=True) if level < storeys]
         corners = state.camera_scene.camera.project(np.concatenate([s.corners for s in stacked]))
         corners += self.table.tower_camera._aim[:2]

@@ -247,7 +247,7 @@ def test_a_camera_that_comes_back_at_another_size_keeps_its_box():
 
 def test_a_reader_that_loses_an_untouched_tower_invents_no_fall():
     table = WatchedTable(2)
-    table.read = lambda picture, box: TowerReading(standing=False, sure=True)
+    table.read = lambda picture, box: TowerReading(standing=False, heap=True)
     table.drop_spare()
     table.walk_past()
     assert not only(Collapse, table.events)

@@ -13,7 +13,7 @@ import numpy as np
 
 from rig.picture import Array
 from rig.vision.readings import TowerReading
-from rig.vision.tower.reader import SURE_ALONE, SURE_SLOTS
+from rig.vision.tower.reader import SURE_SLOTS, SURE_SLOTS_ALONE
 from rig.vision.tower.stability import weakest_joint
 from rig.watch.events import ExpectedTower, Move
 from rig.watch.tower.reading.move_score import (
@@ -127,7 +127,7 @@ class Belief:
 
     def uncounted(self) -> "Belief":
         """Return the belief of a first sight with no count, which is no surer than one picture."""
-        return replace(self, lead=SURE_ALONE[1])
+        return replace(self, lead=SURE_SLOTS_ALONE)
 
     def given(self, blocks: int, against: float = MISCOUNTED) -> "Belief":
         """Return the belief once the game knows how many blocks there should be."""

@@ -114,7 +114,8 @@ class Count:
     def reading(self) -> TowerReading:
         """The most trustworthy reading, and of those the newest."""
         return max(
-            self.readings[::-1], key=lambda r: (r.sure, r.storeys_sure, r.clear, bool(r.standing))
+            self.readings[::-1],
+            key=lambda r: (r.sure or r.heap, r.storeys_sure, r.clear, bool(r.standing)),
         )
 
     @cached_property
@@ -167,7 +168,7 @@ class Count:
     def sure(self) -> bool:
         if self.belief:
             return self.belief.sure and self._trusted
-        return self.reading.sure or self.reading.storeys_sure
+        return self.reading.heap or self.reading.storeys_sure
 
     @property
     def settled(self) -> bool:
