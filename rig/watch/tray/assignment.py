@@ -15,12 +15,11 @@ from rig.colour import colour_distance
 from rig.picture import Array
 from rig.vision.readings import Die
 from rig.watch.tray.evidence import Departure
-from rig.watch.tray.view import DRIFT, apart
+from rig.watch.tray.view import DRIFT, apart, surely_differ
 
 LIFTED = {Departure.UNTOUCHED: 12, Departure.BRUSHED: 11, Departure.COVERED: 5, Departure.TAKEN: 0}
 SET_DOWN = 4  # A new die that did not tumble.
 CARRIED = 3  # A die that a hand moved, however far and to whichever face.
-RETURNED = 6  # A die that was taken away, and tumbles back without being thrown.
 TRAVEL = 1.5  # Times log(1 + d²), for a shove of d die widths: most are short, and a few are long.
 KNOCKED_OVER = 5.5  # To one particular other face.
 ROLLED_ON = 2.5  # The same, on top of the cost of a long shove.
@@ -36,6 +35,8 @@ class Assignment:
     cost: float
     was: dict[int, int]  # For each seen die that is not new, its index among the known dice.
     new: frozenset[int]
+    thrown: frozenset[int]  # The new dice that tumbled.
+    lifted: frozenset[int]  # The known dice that are not among those seen.
 
 
 def assign(
@@ -60,41 +61,41 @@ def assign(
     # One wrong sighting can spoil the true path, so no path is less likely than vanishing.
     costs[:rows, :columns] += np.minimum(detours, LIFTED[Departure.UNTOUCHED])
     costs[rows:, :columns] = [0 if tumbled else SET_DOWN for _, tumbled in seen]
-    # A hand that took one die has probably taken the others that it reached.
-    reached = [row for row, (_, how) in enumerate(known) if how is not Departure.UNTOUCHED]
-    if set(reached).difference(_solve(costs, rows, columns).was.values()):
-        costs[reached, columns:] = costs[reached, columns:].clip(max=LIFTED[Departure.COVERED])
+    tumbling = frozenset(column for column, (_, tumbled) in enumerate(seen) if tumbled)
+
+    def solve(costs: Array) -> Assignment:
+        total, _, row_of = lap.lapjv(costs)
+        was = {column: int(row) for column, row in enumerate(row_of[:columns]) if row < rows}
+        new = frozenset(range(columns)).difference(was)
+        lifted = frozenset(range(rows)).difference(was.values())
+        return Assignment(total, was, new, new & tumbling, lifted)
 
     def explains_tumbling(option: Assignment) -> bool:
         """A die that rolls by itself was thrown, or was hit by one that was."""
-        return any(seen[column][1] for column in option.new) or not any(
-            seen[column][1] and _rolled(known[row][0], seen[column][0])
-            for column, row in option.was.items()
+        return bool(option.thrown) or not any(
+            _rolled(known[option.was[column]][0], seen[column][0]) for column in tumbling
         )
 
     def values(option: Assignment) -> list[tuple[int, int]]:
-        return sorted(seen[column][0].face for column in option.new if seen[column][1])
+        return sorted(seen[column][0].face for column in option.thrown)
 
+    # A hand that took one die has probably taken the others that it reached.
+    reached = [row for row, (_, how) in enumerate(known) if how is not Departure.UNTOUCHED]
+    if solve(costs).lifted.intersection(reached):
+        costs[reached, columns:] = costs[reached, columns:].clip(max=LIFTED[Departure.COVERED])
     # Any other outcome makes some old die new or some new die old, so each is forbidden in turn.
-    options = [_solve(costs, rows, columns)]
+    options = [solve(costs)]
     for column in range(columns):
         varied = costs.copy()
         varied[np.s_[rows:] if column in options[0].new else np.s_[:rows], column] = FORBIDDEN
-        options.append(_solve(varied, rows, columns))
-    options = [option for option in options if option.cost < FORBIDDEN]
+        options.append(solve(varied))
     best, *rest = sorted(filter(explains_tumbling, options), key=lambda option: option.cost)
     close = (option for option in rest if option.cost < best.cost + CLOSE_CALL)
     return best, [option for option in close if values(option) != values(best)]
 
 
-def _solve(costs: Array, rows: int, columns: int) -> Assignment:
-    total, _, row_of = lap.lapjv(costs)
-    was = {column: int(row) for column, row in enumerate(row_of[:columns]) if row < rows}
-    return Assignment(total, was, frozenset(range(columns)).difference(was))
-
-
 def _rolled(was: Die, now: Die) -> bool:
-    return apart(was, now) > 1 or (was.face != now.face and was.sure and now.sure)
+    return apart(was, now) > 1 or surely_differ(was, now)
 
 
 def pairing_cost(
@@ -110,9 +111,10 @@ def pairing_cost(
         moving = max(moving + ROLLED_ON, min(KNOCKED_OVER / travel, misread))
     unlike = by_colour * max(colour_distance(was.colour, now.colour) - COLOUR_SLACK, 0)
     if tumbled:
-        moving += RETURNED * (departure is Departure.TAKEN)
+        # A die that was taken away cannot tumble back without being thrown.
+        moving += FORBIDDEN * (departure is Departure.TAKEN)
     elif departure is not Departure.UNTOUCHED:
         moving, unlike = min(moving, CARRIED + moving / 100), unlike / TINTED
-    if was.sides not in (now.sides, *now.other_sides) and now.sides not in was.other_sides:
+    if {was.sides, *was.other_sides}.isdisjoint({now.sides, *now.other_sides}):
         moving += misread
     return moving + unlike

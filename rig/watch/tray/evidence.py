@@ -5,6 +5,7 @@ picture after. Dice that have landed, and their shadows, are in the picture afte
 """
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
@@ -21,7 +22,7 @@ from rig.watch.imaging.difference import contrast
 from rig.watch.imaging.masks import Mask, closed, find_arms, square
 from rig.watch.tray.motion import RELEASE_S, TrayMotion
 from rig.watch.tray.sightings import sighted
-from rig.watch.tray.view import BODY, FACE, SAME_LOOK, SAME_POSE, View, clear_of
+from rig.watch.tray.view import BODY, FACE, SAME_LOOK, SAME_POSE, KnownDie, View, clear_of
 
 # In die widths.
 PALM = 2.5  # Thicker than a die with its shadow.
@@ -51,14 +52,14 @@ class Evidence:
     def __init__(self, motion: TrayMotion, dice: Sequence[Die]) -> None:
         self.now, self._still, self._views = motion.now, motion.still, list(motion.views)
         self._width, self.motion = motion.die_width, motion
-        self._first_t, self._edge = motion.first_t, motion.edge
+        self._edge = motion.edge
         self._before = self.now.aligned(self._still)
         self._changed = motion.changed(self.now)
         self._strangers = [die for die in dice if not self.was_there(die)]
         self._least_hand = (LEAST_HAND + FLYING_DIE * len(self._strangers)) * self._width**2
         # Masks of the thick parts of hands: in the newest view, and in the tray last at rest.
         self.hand, self._hand_before = np.zeros_like(self._changed), np.zeros_like(self._changed)
-        large = motion.changed(self.now, shadows=True)
+        large = motion.changed_or_shaded(self.now)
         thick = cv2.morphologyEx(large, cv2.MORPH_OPEN, square(PALM * self._width))
         # A shadow that has gone, with the places of dice that were lifted from it, is no hand.
         lay = [self.now.locate(die, self._still) for die in self._sighted(self._still)]
@@ -82,29 +83,19 @@ class Evidence:
 
     def has_rested(self, die: Die) -> bool:
         """A die that came long ago has rested, though a moth or a finger may stir its picture."""
-        start = self._view_at(self.now.t - REST_S).t
-        lay = (self.lay_since(die, view.t) for view in self._views[:-1] if view.t >= start)
+        lately = range(self._view_at(self.now.t - REST_S), len(self._views) - 1)
+        lay = (self._lay_since(die, n) for n in lately)
         return all(lay) or self.now.t - self.arrived_t(die) >= LONGEST_THROW_S
-
-    def lay_since(self, die: Die, t: float) -> bool:
-        then = self._view_at(t)
-        calm = not any(
-            self._share(moved, die) for moved in self._moved[self._views.index(then) + 1 :]
-        )
-        return then.likeness(die, self.now) > (SAME_LOOK if calm else SAME_POSE)
 
     def came_since(self, die: Die, t: float) -> bool:
         """Return whether something is at the die's place that was not there in any pose then."""
-        return (
-            self._share(self.motion.changed(self._view_at(t)), die)
-            < self._share(self._changed, die) / 2
-        )
+        then = self.motion.changed(self._views[self._view_at(t)])
+        return self._share(then, die) < self._share(self._changed, die) / 2
 
     def came_with_throw(self, die: Die) -> bool:
         """Return whether a die came while others tumbled, though a hand hid its own landing."""
-        return not (
-            self.lay_since(die, self.thrown_t - RELEASE_S) or self._share(self._hand_before, die)
-        )
+        released = self._view_at(self.thrown_t - RELEASE_S)
+        return not (self._lay_since(die, released) or self._share(self._hand_before, die))
 
     def tumbled(self, die: Die) -> bool:
         """Return whether the die was seen to roll into its place, and not to be left there."""
@@ -133,8 +124,8 @@ class Evidence:
             return math.inf
         views, first = self._views, min(arrivals)
         t, places = views[first - 1].t, self._bodies(self._strangers)
-        for n in range(first - 1, 0, -1):
-            if t - views[n].t > RELEASE_S or views[first].t - views[n].t > LONGEST_THROW_S:
+        for n in range(first - 1, self._view_at(views[first].t - LONGEST_THROW_S), -1):
+            if t - views[n].t > RELEASE_S:
                 break
             # A die stirs as little as a moth only when it has all but reached its place.
             free = self._free[n]
@@ -145,29 +136,25 @@ class Evidence:
                 break
         return t
 
-    def flying_at_first(self, die: Die, seen_in: View) -> bool:
+    def flying_at_first(self, known: KnownDie) -> bool:
         """Return whether the very first frame caught this die in mid-throw."""
         second = self._views[:2][-1]
-        early = seen_in.t == self._first_t and second.t - seen_in.t <= REST_S
-        return early and second.likeness(die, seen_in) < SAME_POSE
+        return second.t - self.motion.first_t <= REST_S and second.likeness(*known) < SAME_POSE
 
-    def departure(self, die: Die, seen_in: View) -> Departure:
+    def departure(self, known: KnownDie) -> Departure:
         """Return how a die left the place where it was seen."""
-        place, last = self.now.locate(die, seen_in), len(self._views) - 1
-        lay = (view.likeness(die, seen_in) > SAME_LOOK for view in reversed(self._views))
-        left = (last - n for n, (now, was) in enumerate(pairwise(lay)) if was and not now)
-        since = range(next(left, 1), last + 1)
-        early = [n for n in since if self._views[n].t <= self.thrown_t] or [since[0]]
-        covered = [self._share(self._hands[n], place) > 0 for n in early]
-        long_before = self.thrown_t - self._views[since[0]].t > RELEASE_S
-        # In night mode a hand may pass for a shadow, but no throw knocks a die before it begins.
-        unseen_hand = since[0] > 1 and long_before and self.thrown_t < math.inf
-        if not (any(covered) or unseen_hand) and (since[0] > 1 or self._views[0] is self._still):
-            return Departure.UNTOUCHED
+        place = self.now.locate(*known)
+        left = min(self.motion.last_lay(known) + 1, len(self._views) - 1)
+        last_lay = self._views[left - 1]
+        until = max(self._view_at(self.thrown_t), left)
+        covered = [self._share(hands, place) > 0 for hands in self._hands[left : until + 1]]
+        long_before = self.thrown_t - self._views[left].t > RELEASE_S
         # Dice that appear where the hand has just been are not seen to fly until a frame later.
-        if not any(covered[-2:]):
-            return Departure.TAKEN
-        return Departure.COVERED if long_before else Departure.BRUSHED
+        if any(covered[-2:]):
+            return Departure.COVERED if long_before else Departure.BRUSHED
+        # In night mode a hand may pass for a shadow, but no throw knocks a die before it begins.
+        unseen_hand = last_lay is not self._still and long_before and self.thrown_t < math.inf
+        return Departure.TAKEN if any(covered) or unseen_hand else Departure.UNTOUCHED
 
     def unread(self, read: Sequence[Die], known: Sequence[Die]) -> list[Die]:
         """Return the things like dice that tumbled in, apart from those that were `read`."""
@@ -228,8 +215,13 @@ class Evidence:
         lay = pairwise(view.likeness(die, self.now) > SAME_LOOK for view in self._views)
         return next((n for n, (was, now) in enumerate(lay, 1) if now and not was), 0)
 
-    def _view_at(self, t: float) -> View:
-        return next((view for view in reversed(self._views) if view.t <= t), self._views[0])
+    def _lay_since(self, die: Die, n: int) -> bool:
+        calm = not any(self._share(moved, die) for moved in self._moved[n + 1 :])
+        return self._views[n].likeness(die, self.now) > (SAME_LOOK if calm else SAME_POSE)
+
+    def _view_at(self, t: float) -> int:
+        """Return the view that was the newest at a time, or the oldest that is kept."""
+        return max(bisect_right(self._views, t, key=lambda view: view.t) - 1, 0)
 
     @cached_property
     def _moved(self) -> list[Array]:
@@ -264,7 +256,7 @@ class Evidence:
         things: Array = motion.changed(view) | self._hand_before
         if cv2.countNonZero(things) < self._least_hand:
             return hand
-        passing: Array = motion.changed(view, shadows=True) | self._hand_before
+        passing: Array = motion.changed_or_shaded(view) | self._hand_before
         passing &= motion.changes(view, self.now).with_shadows | self.hand
         passing = closed(passing, self._width / 2)
         # A sleeve may match the table, so a thick blob need not reach the edge.

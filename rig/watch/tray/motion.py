@@ -5,6 +5,7 @@ This only decides when the tray is worth reading. `evidence` works out afterward
 
 import math
 from collections import deque
+from itertools import compress, count, pairwise, takewhile
 
 import cv2
 import numpy as np
@@ -21,7 +22,7 @@ from rig.watch.imaging.difference import (
 from rig.watch.imaging.focus import blur_between, blurred
 from rig.watch.imaging.masks import Mask, closed, find_arms
 from rig.watch.imaging.stabilise import camera_movement, is_plain
-from rig.watch.tray.view import View
+from rig.watch.tray.view import SAME_LOOK, SAME_POSE, KnownDie, View
 
 USUAL_DIE = 0.06  # A die's width as a share of the picture's longer side, until one has been read.
 LEAST_MOVEMENT = 0.04  # In die faces.
@@ -37,14 +38,15 @@ KEPT_VIEWS = 50  # Over two seconds at the highest rate that is watched, which c
 class TrayMotion:
     def __init__(self, picture: Picture, t: float) -> None:
         pixels = thumbnail(picture)
-        self.shape, self.first_t = picture.shape, t
+        self.first_t = t
+        self.picture = self.previous_picture = picture  # The whole frames of the two newest views.
         self.still = View(t, pixels, pixels.shape[1] / picture.shape[1])  # The tray last at rest.
         self.still_may_hold_hand = True
         self.views = deque([self.still], KEPT_VIEWS)
         self.die_width: float = USUAL_DIE * max(pixels.shape)  # In a view's pixels.
         self.differencer = Differencer()
         self.movers: list[Box] = []  # What moved in the newest frame, in its pixels.
-        self.moved_t = t
+        self.moved_t = -math.inf
         self.dice_moved_t = -math.inf  # When something moved clear of the edge, or blur hid it.
         self.stopped_t = -math.inf  # The last moment of a movement that has ended.
         self.snatching = False  # Whether an arm is coming in while dice move, or just after.
@@ -71,10 +73,21 @@ class TrayMotion:
         self.views = deque([self.still], KEPT_VIEWS)
         self.dice_moved_t = self.stopped_t = -math.inf
 
-    def changed(self, view: View, shadows: bool = False) -> Array:
+    def changed(self, view: View) -> Array:
         """Return a mask of where a view differs from the tray at rest, placed as in the newest."""
-        changed = view.changed = view.changed or self.changes(self.still, view)
-        return self.now.carried(changed.with_shadows if shadows else changed.things, view)
+        return self.now.carried(self._from_rest(view).things, view)
+
+    def changed_or_shaded(self, view: View) -> Array:
+        """Return the same mask with the shadows, for which much of a hand may pass."""
+        return self.now.carried(self._from_rest(view).with_shadows, view)
+
+    def last_lay(self, known: KnownDie) -> int:
+        """Return the last view with a die in its place, and not with one like it that came next."""
+        alike = [view.likeness(*known) for view in self.views]
+        # A change of light or mode lowers the match, but a passing die matches for only one view.
+        lying = (now > SAME_POSE or min(was, now) > SAME_LOOK for was, now in pairwise(alike))
+        exact = max(compress(count(1), lying), default=0)
+        return exact + len(list(takewhile(lambda match: match > SAME_LOOK, alike[exact + 1 :])))
 
     def changes(self, one: View, other: View, learn: bool = False) -> Changes:
         """Return where `other` differs from `one`, whatever the camera's aim, focus and mode."""
@@ -86,7 +99,7 @@ class TrayMotion:
 
     def see(self, picture: Picture, t: float, after_outage: bool, routine: bool) -> None:
         """A `routine` look at a tray that seems unchanged does not measure the focus again."""
-        before = self.now
+        before, self.previous_picture, self.picture = self.now, self.picture, picture
         view = View(t, thumbnail(picture), before.scale, before.aim, before.blur)
         view.after_outage = after_outage
         if not routine:
@@ -104,12 +117,17 @@ class TrayMotion:
             for x, y, width, height, _ in stats[large].tolist()
         ]
         at_edge = [self.edge[blob].any() for blob in self._blobs]
-        reaching = any(at_edge) and self._changed_area(view) > self._changed_area(before)
-        self.snatching = reaching and t - self.dice_moved_t < RELEASE_S
-        if not reaching and (self.out_of_focus or not all(at_edge)):
+        self.snatching = False
+        if any(at_edge) and self._changed_area(view) > self._changed_area(before):
+            self.snatching = t - self.dice_moved_t < RELEASE_S
+        elif self.out_of_focus or not all(at_edge):
             self.dice_moved_t = t
         if self.movers:
             view.moved, self.moved_t = moved & large.take(labels.astype(int)), t
+
+    def _from_rest(self, view: View) -> Changes:
+        view.changed = view.changed or self.changes(self.still, view)
+        return view.changed
 
     def _changed_area(self, view: View) -> int:
         return cv2.countNonZero(self.changed(view))
@@ -121,7 +139,7 @@ class TrayMotion:
         """
         if moved[blob].any():
             return False
-        things = closed(self.changed(self.now, shadows=True), self.die_width / 2)
+        things = closed(self.changed_or_shaded(self.now), self.die_width / 2)
         return not any(arm[blob].any() for arm in find_arms(things, self.edge))
 
     def _steadied_changes(self, before: View, view: View) -> Array:

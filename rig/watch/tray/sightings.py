@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import compress, count, pairwise, starmap, takewhile
+from itertools import pairwise, starmap
 
 import cv2
 import numpy as np
@@ -15,7 +15,7 @@ from rig.vision.readings import Die
 from rig.watch.imaging.focus import sharpened
 from rig.watch.tray.motion import KEPT_VIEWS, TrayMotion
 from rig.watch.tray.paths import detours
-from rig.watch.tray.view import BODY, FACE, SAME_LOOK, SAME_POSE, KnownDie, View, clear_of
+from rig.watch.tray.view import BODY, FACE, KnownDie, View, clear_of
 
 LEAST_SIGHTING = -1.2  # The finder's log odds. A die in flight gets less than one at rest.
 
@@ -43,8 +43,8 @@ class Sightings:
 
     def any_in_flight(self, resting: Sequence[Die]) -> bool:
         """Return whether a frame of the throw plainly shows a die at none of these places."""
-        dice = (die for view in self._throw for die in self._dice_in(view))
-        return any(die.sure and clear_of(resting, die, FACE) for die in dice)
+        dice = (die for view in self._throw for die in self._plain_dice_in(view))
+        return any(clear_of(resting, die, FACE) for die in dice)
 
     def most_at_once(self, moved: Sequence[Die]) -> int:
         """Return the most dice that any frame of the throw plainly shows.
@@ -56,8 +56,8 @@ class Sightings:
             changed, now = self._motion.changed(view), self._motion.now
             dice = [
                 die
-                for die in self._dice_in(view)
-                if die.sure and (now.patch(changed, die).any() or not clear_of(moved, die, FACE))
+                for die in self._plain_dice_in(view)
+                if now.patch(changed, die).any() or not clear_of(moved, die, FACE)
             ]
             # A die may be sighted by its side too, but not as far off as one that flies over it.
             side = (FACE + BODY) / 2
@@ -67,18 +67,13 @@ class Sightings:
 
     def detours(self, knocked: Sequence[KnownDie], seen: Sequence[Die]) -> Array:
         """Return how badly the frames fit each knocked die, by row, having become each seen one."""
-        first = min(map(self._last_lay, knocked), default=len(self._views))
+        first = min(map(self._motion.last_lay, knocked), default=len(self._views))
         steps = reversed(list(pairwise(self._views[first:])))
         frames = ((self._dice_in(view), later.t - view.t) for view, later in steps)
         return detours(list(starmap(self._motion.now.locate, knocked)), seen, frames)
 
-    def _last_lay(self, known: KnownDie) -> int:
-        """Return the last view with a die in its place, and not with one like it that came next."""
-        alike = [view.likeness(*known) for view in self._views]
-        # A change of light or mode lowers the match, but a passing die matches for only one view.
-        lying = (now > SAME_POSE or min(was, now) > SAME_LOOK for was, now in pairwise(alike))
-        exact = max(compress(count(1), lying), default=0)
-        return exact + len(list(takewhile(lambda match: match > SAME_LOOK, alike[exact + 1 :])))
+    def _plain_dice_in(self, view: View) -> list[Die]:
+        return [die for die in self._dice_in(view) if die.sure]
 
     def _dice_in(self, view: View) -> list[Die]:
         motion = self._motion

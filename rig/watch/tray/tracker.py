@@ -1,19 +1,30 @@
 """Tracks the dice in the tray, and works out what a new reading changes."""
 
 import itertools
+import math
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rig.die_faces import UNREAD, face_words
+from rig.die_faces import face_words
 from rig.vision.dice.reader import ODD_SIZE
 from rig.vision.readings import Die
 from rig.watch.tray.assignment import assign
 from rig.watch.tray.evidence import PALM, REST_S, Departure, Evidence
 from rig.watch.tray.sightings import Sightings
-from rig.watch.tray.view import BODY, DRIFT, FACE, SAME_LOOK, KnownDie, View, apart, clear_of
+from rig.watch.tray.view import (
+    BODY,
+    DRIFT,
+    FACE,
+    SAME_LOOK,
+    KnownDie,
+    View,
+    apart,
+    clear_of,
+    surely_differ,
+)
 
 REMEMBERED = 40  # Lifted dice that are kept in case they were only hidden.
 
@@ -52,7 +63,7 @@ class DiceTracker:
 
     def seen_from(self, view: View, within: float) -> list[Die]:
         """Return the dice, oldest first, that were seen with the camera aimed as in a view."""
-        dice = (known for known in (self._gone | self.known).values() if known.die.likely)
+        dice = (self._gone | self.known).values()
         return [die for die, seen_in in dice if view.shift_from(seen_in) < within]
 
     def take_lifted(self) -> tuple[int, ...]:
@@ -77,28 +88,22 @@ class DiceTracker:
         seen = [*read, *evidence.unread(read, places)]
         seen = self._keep_in_place(seen, evidence, changes)
         returned = self._find_again(seen, evidence, changes)
-        flying = {id_ for id_, known in self.known.items() if evidence.flying_at_first(*known)}
+        flying = {id_ for id_, known in self.known.items() if evidence.flying_at_first(known)}
         absent = [id_ for id_ in self.known if id_ not in changes.kept.keys() | flying]
-        left = [(now.locate(*self.known[n]), evidence.departure(*self.known[n])) for n in absent]
-        taken = [die for die, how in left if how is Departure.TAKEN]
-        # With no throw, a spare die at the place of one that a hand has moved was lying under it.
-        unstacked = self._may_be_stacked and len(seen) > len(left) and evidence.thrown_t > now.t
-        changes.overlooked = [
-            die
-            for die in seen
-            if (clear_of(places, die, FACE) and evidence.was_there(die))
-            or (unstacked and not clear_of(taken, die, BODY))
-        ]
-        # A doubtful thing that is only passing is no die, or none that could be read yet.
-        seen = changes.stirred = [
-            die
-            for die in seen
-            if die not in changes.overlooked
-            and (die.sure or not evidence.came_since(die, now.t - REST_S))
-        ]
+        vacated = [now.locate(*self.known[id_]) for id_ in absent]
+        departures = [evidence.departure(self.known[id_]) for id_ in absent]
+        spare = len(seen) > len(absent)
+        for die in seen:
+            missed = clear_of(places, die, FACE) and evidence.was_there(die)
+            if missed or self._lay_under(die, vacated, spare, evidence):
+                changes.overlooked.append(die)
+            # A doubtful thing that is only passing is no die, or none that could be read yet.
+            elif die.sure or not evidence.came_since(die, now.t - REST_S):
+                changes.stirred.append(die)
+        seen = changes.stirred
         # Whatever knocked an old die may be unread so far, or in mid-air in a stuck picture.
-        untouched = any(how is Departure.UNTOUCHED for _, how in left)
-        unexplained = untouched and len(seen) <= len(left) and evidence.saw_free_movement
+        untouched = Departure.UNTOUCHED in departures
+        unexplained = untouched and len(seen) <= len(absent) and evidence.saw_free_movement
         changes.complete = all(die.sure or die.symbol for die in seen) and not unexplained
         if not seen:
             return changes
@@ -106,11 +111,11 @@ class DiceTracker:
         kept = [now.locate(*known) for known in changes.kept.values()]
         sightings = Sightings(evidence.motion, evidence.thrown_t, kept)
         # A moth or a faint finger at an old die moves as if it tumbled, but no die is seen to fly.
-        turned = sorted(die.face for die in seen) != sorted(die.face for die, _ in left)
+        turned = sorted(die.face for die in seen) != sorted(die.face for die in vacated)
         # Another face at an old die's place may be only what the fingers leave of it in view.
         elsewhere = any(clear_of(places, die, BODY) for die in seen)
-        more_than_pushed = len(seen) > len(left) or (bool(taken) and turned and elsewhere)
-        thrown = more_than_pushed or sightings.any_in_flight([*places, *seen])
+        rethrown = Departure.TAKEN in departures and turned and elsewhere
+        thrown = len(seen) > len(absent) or rethrown or sightings.any_in_flight([*places, *seen])
         tumbled = [thrown and die not in returned and evidence.tumbled(die) for die in seen]
         in_throw = [
             rolled or (any(tumbled) and evidence.came_with_throw(die))
@@ -118,41 +123,47 @@ class DiceTracker:
         ]
         by_colour = all(self.known[n].seen_in.grey == now.grey for n in absent)
         knocks = Departure.UNTOUCHED, Departure.BRUSHED
-        knocked = [row for row, (_, how) in enumerate(left) if how in knocks]
-        detours = np.zeros((len(left), len(seen)))
+        knocked = [row for row, how in enumerate(departures) if how in knocks]
+        detours = np.zeros((len(absent), len(seen)))
         detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
+        left = list(zip(vacated, departures, strict=True))
         best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
-        changes.only_handled = len(taken) == len(best.was) == len(left) == len(seen)
+        changes.only_handled = (
+            departures.count(Departure.TAKEN) == len(best.was) == len(absent) == len(seen)
+        )
         say = changes.reasons.append
+        became = {row: named(seen[n]) for n, row in best.was.items()}
         for row, (die, how) in enumerate(left):
-            became = next((named(seen[n]) for n in best.was if best.was[n] == row), "gone")
-            say(f"{named(die)} left its place {how.value}, and is {became}")
+            say(f"{named(die)} left its place {how.value}, and is {became.get(row, 'gone')}")
 
-        new = {n for n in best.new if in_throw[n]}
         doubted: set[int] = set()
         others: list[Die] = []
-        for rival in rivals if new else ():
-            doubted |= best.new - rival.new or rival.new - best.new
-            others += [seen[n] for n in rival.new - best.new if seen[n].value != UNREAD]
-            values = " ".join(str(seen[n].value) for n in rival.new)
-            say(f"the new dice may be {values}, which costs {rival.cost - best.cost:.1f} more")
-        lifted = [how for row, (_, how) in enumerate(left) if row not in best.was.values()]
-        moved = [left[row][0] for row in best.was.values()]
-        missing = flying or Departure.UNTOUCHED in lifted
-        if new and (missing or sightings.most_at_once(moved) > len(seen)):
-            doubted, changes.complete = doubted | new, False
-            say("not every die is accounted for, so this may be only part of the throw")
+        if best.thrown:
+            for rival in rivals:
+                doubted |= best.new - rival.new or rival.new - best.new
+                others += [seen[n] for n in rival.new - best.new]
+                values = " ".join(str(seen[n].value) for n in rival.new)
+                say(f"the new dice may be {values}, which costs {rival.cost - best.cost:.1f} more")
+            vanished = any(departures[row] is Departure.UNTOUCHED for row in best.lifted)
+            moved = [vacated[row] for row in best.was.values()]
+            if flying or vanished or sightings.most_at_once(moved) > len(seen):
+                doubted, changes.complete = doubted | best.thrown, False
+                say("not every die is accounted for, so this may be only part of the throw")
 
         for n, die in enumerate(seen):
             if n in doubted:
-                rival_values = (other.value for other in others if other.sides == die.sides)
-                die = replace(doubt(die), likely=tuple(dict.fromkeys([*die.likely, *rival_values])))
+                die = _may_be(die, others)
             elif n in best.was:
                 changes.kept[absent[best.was[n]]] = KnownDie(die, now)
                 continue
             (changes.thrown if in_throw[n] else changes.set_down).append(die)
             say(f"{named(die)} is new, and {'tumbled' if tumbled[n] else 'did not tumble'}")
         return changes
+
+    def _lay_under(self, die: Die, vacated: Sequence[Die], spare: bool, evidence: Evidence) -> bool:
+        """With no throw, a spare die at the place of one that has been moved was lying under it."""
+        no_throw = evidence.thrown_t == math.inf
+        return self._may_be_stacked and spare and no_throw and not clear_of(vacated, die, BODY)
 
     def _keep_in_place(
         self, seen: Sequence[Die], evidence: Evidence, changes: TrayChanges
@@ -163,13 +174,12 @@ class DiceTracker:
             place = now.locate(*known)
             here = [d for d in others if apart(place, d) < FACE and place.width < PALM * d.width]
             # A die that is half hidden or blurred is misread, but a six is also like a four.
-            replaced = any(_surely_differ(place, die) and evidence.tumbled(die) for die in here)
+            replaced = any(surely_differ(place, die) and evidence.tumbled(die) for die in here)
             alike = now.likeness(*known) > SAME_LOOK and not replaced
-            if alike or any(_is_read_again(place, die) or _is_part_of(place, die) for die in here):
-                better = (
-                    die for die in here if die.sure >= place.sure and not _is_part_of(place, die)
-                )
-                changes.kept[id_] = next((KnownDie(die, now) for die in better), known)
+            whole = [die for die in here if not _is_part_of(place, die)]
+            if alike or whole != here or any(_is_read_again(place, die) for die in whole):
+                looks = [*(KnownDie(die, now) for die in whole), known]
+                changes.kept[id_] = max(looks, key=lambda look: look.die.sure)
                 others = [die for die in others if die not in here]
         return others
 
@@ -181,8 +191,12 @@ class DiceTracker:
         now, returned = evidence.now, []
         for (id_, known), die in itertools.product(reversed(self._gone.items()), list(seen)):
             place = now.locate(*known)
-            there = die in seen and apart(place, die) < FACE and not _surely_differ(place, die)
-            if not (there and now.likeness(*known) > SAME_LOOK):
+            if (
+                die not in seen
+                or apart(place, die) >= FACE
+                or surely_differ(place, die)
+                or now.likeness(*known) <= SAME_LOOK
+            ):
                 continue
             if evidence.tumbled(die):
                 returned.append(die)
@@ -192,10 +206,6 @@ class DiceTracker:
         return returned
 
 
-def _surely_differ(one: Die, other: Die) -> bool:
-    return one.sure and other.sure and one.face != other.face
-
-
 def _is_read_again(known: Die, die: Die) -> bool:
     return die.face == known.face and apart(known, die) < 2 * DRIFT
 
@@ -203,6 +213,12 @@ def _is_read_again(known: Die, die: Die) -> bool:
 def _is_part_of(known: Die, die: Die) -> bool:
     """Return whether a face is only the corner of a known die that a finger leaves in view."""
     return die.sides == known.sides and die.width * ODD_SIZE < known.width
+
+
+def _may_be(die: Die, others: Sequence[Die]) -> Die:
+    """Return the die in doubt, with the values of the others of its shape as further answers."""
+    values = (value for other in others if other.sides == die.sides for value in other.likely[:1])
+    return replace(doubt(die), likely=tuple(dict.fromkeys([*die.likely, *values])))
 
 
 def doubt(die: Die) -> Die:

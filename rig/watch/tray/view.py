@@ -110,5 +110,9 @@ def apart(one: Die, other: Die) -> float:
     return math.hypot(one.x - other.x, one.y - other.y) / one.width
 
 
+def surely_differ(one: Die, other: Die) -> bool:
+    return one.sure and other.sure and one.face != other.face
+
+
 def clear_of(others: Sequence[Die], die: Die, widths: float) -> bool:
     return all(apart(die, other) > widths for other in others)

@@ -20,7 +20,7 @@ from rig.watch.tray.evidence import LONGEST_THROW_S, REST_S, Evidence
 from rig.watch.tray.motion import TrayMotion
 from rig.watch.tray.sizes import DiceSizes
 from rig.watch.tray.tracker import DiceTracker, TrayChanges, doubt
-from rig.watch.tray.view import BODY, FACE, apart
+from rig.watch.tray.view import FACE, apart
 
 PATIENCE_S = 0.7  # How long after it landed a doubtful throw waits for a better look.
 OUTAGE_S = 1.5  # A hand could come and go unseen in a longer gap between frames.
@@ -28,7 +28,6 @@ STILL_STEP_S = 0.09  # A still tray gets ten checks a second at most, which no t
 FULL_CHECK_S = 3.0  # The frame check can miss a faint die, so a still tray is compared this often.
 
 DIM = 48  # In grey levels. A covered lens at full gain is not black, but it is darker than this.
-UNLIKELY = 0.5  # A face with less confidence that overlaps a sure die is its shadow.
 CLOSE_UP = 1.4  # From the middle of a die's picture to its edge, in die widths.
 INKS = {True: SURE_INK, False: DOUBTFUL_INK}
 
@@ -58,9 +57,11 @@ class Draft:
 
         Otherwise a cocked die would be read until noise happened to make it sure.
         """
-        doubted = (was for was in self.changes.thrown if not was.sure and apart(was, die) < FACE)
-        return self.unobstructed and any(
-            was.confidence + die.confidence < 2 * SURE for was in doubted
+        return any(
+            self.unobstructed
+            and apart(was, die) < FACE
+            and was.confidence + die.confidence < 2 * SURE
+            for was in self.changes.thrown
         )
 
 
@@ -77,9 +78,7 @@ class TrayWatcher:
         self._tracker, self._check, self._sizes = DiceTracker(), FrameCheck(), DiceSizes()
         self._motion: TrayMotion | None = None
         self._draft: Draft | None = None
-        self._picture: Picture | None = None  # The frame of the newest view.
         self._brightest = 0  # The brightest grey level when the tray was last read.
-        self._stuck = False  # Whether the picture has repeated exactly since something moved.
         self._frame_t = self._usable_t = self._read_t = -math.inf
         self._again_t = math.inf  # When to read the tray, if nothing has stopped by then.
 
@@ -104,22 +103,35 @@ class TrayWatcher:
 
     def see(self, picture: Picture, t: float, fresh: bool = False) -> list[Roll]:
         """With `fresh`, the picture is unrelated to the last, and all its dice are one roll."""
+        if fresh:
+            motion = self._start(picture, t)
+            return self._report(
+                TrayChanges(motion.now, thrown=self._dice_in(picture, motion)), picture, t, motion
+            )
         step = STILL_STEP_S if self.state is State.STILL else SHORTEST_STEP_S
-        if not fresh and 0 <= t - self._frame_t < step:
+        if 0 <= t - self._frame_t < step:
             return []
-        self._frame_t, motion = t, self._motion
+        self._frame_t = t
         changed = self._check.changed(picture, Box(0, 0, picture.shape[1], picture.shape[0]), t)
-        if not (fresh or self._is_usable(t)):
+        if not self._is_usable(t):
             return []
         outage, self._usable_t = t - self._usable_t > OUTAGE_S, t
-        if fresh or motion is None or motion.shape != picture.shape:
-            return self._start(picture, t, fresh)
+        if self._motion is None or self._motion.picture.shape != picture.shape:
+            motion = self._start(picture, t)
+            return self._report(
+                TrayChanges(motion.now, overlooked=self._dice_in(picture, motion)),
+                picture,
+                t,
+                motion,
+            )
 
-        routine = self.state is State.STILL and not (changed or outage)
+        motion = self._motion
+        if self._is_stuck(motion) and t - motion.moved_t <= LONGEST_THROW_S:
+            return []
+        routine = self.state is State.STILL and not changed
         if routine and t - motion.now.t <= FULL_CHECK_S:
             return []
         motion.see(picture, t, outage, routine)
-        previous, self._picture = self._picture, picture
         if self.state is State.STILL and not (motion.movers or motion.panned):
             if motion.now.aim is motion.still.aim and t - motion.still.t > FULL_CHECK_S:
                 motion.settle()  # Keeps up with daylight.
@@ -127,14 +139,16 @@ class TrayWatcher:
         if self.state is not State.MOVING:
             self._become(State.MOVING, t, "something moved")
             motion.moved_t, self._again_t = t, t + LONGEST_THROW_S
-        if motion.snatching and previous is not None:
-            self._glimpse(previous, motion)
+        if motion.snatching:
+            self._glimpse(motion)
         return self._look(picture, t, motion) if self._reading_is_due(t, motion) else []
+
+    def _is_stuck(self, motion: TrayMotion) -> bool:
+        """Return whether the last frame in which something moved has been repeated ever since."""
+        return self._check.repeats.new_t <= motion.moved_t < self._frame_t
 
     def _is_usable(self, t: float) -> bool:
         check = self._check
-        moving = self._motion is not None and bool(self._motion.movers)
-        self._stuck = check.repeats.repeating and (moving or self._stuck)
         # An empty dark tray is dim and blank like a covered lens, but it is as bright as it was.
         covered = check.blank and check.brightest < min(DIM, self._brightest / 2)
         if check.spoilt:
@@ -144,42 +158,41 @@ class TrayWatcher:
         elif check.frozen(t) or check.brightest < DARK or covered:
             self._become(State.BLIND, t, "the picture is frozen, dark or covered")
         else:
-            return not self._stuck or check.repeats.frozen(t, LONGEST_THROW_S)
+            return True
         return False
 
-    def _start(self, picture: Picture, t: float, fresh: bool) -> list[Roll]:
-        motion = self._motion = TrayMotion(picture, t)
+    def _start(self, picture: Picture, t: float) -> TrayMotion:
+        self._motion, self._sizes = TrayMotion(picture, t), DiceSizes()
+        self._frame_t = self._usable_t = t
         self._tracker.clear()
-        self._sizes = DiceSizes()
-        changes = TrayChanges(motion.now)
-        (changes.thrown if fresh else changes.overlooked).extend(self._dice_in(picture, motion))
-        return self._report(changes, picture, t, motion)
+        return self._motion
 
     def _reading_is_due(self, t: float, motion: TrayMotion) -> bool:
-        def has_rested(moved_t: float) -> bool:
-            return self._read_t - moved_t < REST_S <= t - moved_t
+        stops = motion.moved_t, motion.stopped_t
+        return t >= self._again_t or any(self._read_t < stop + REST_S <= t for stop in stops)
 
-        return has_rested(motion.moved_t) or has_rested(motion.stopped_t) or t >= self._again_t
-
-    def _glimpse(self, picture: Picture, motion: TrayMotion) -> None:
+    def _glimpse(self, motion: TrayMotion) -> None:
         """Read the frame before the newest, in case the arm that is coming takes a new die."""
-        newest = motion.views.pop()
+        picture, newest = motion.previous_picture, motion.views.pop()
         self._consider(*self._compare(picture, motion), picture, clear=False)
         motion.views.append(newest)
 
     def _look(self, picture: Picture, t: float, motion: TrayMotion) -> list[Roll]:
         changes, evidence = self._compare(picture, motion)
-        new, still_s = [*changes.thrown, *changes.set_down], t - motion.moved_t
-        soon = new or self._draft or still_s or motion.out_of_focus
+        new = [*changes.thrown, *changes.set_down]
+        soon = new or self._draft or not motion.movers or motion.out_of_focus
         self._read_t = t
         self._again_t = min(t + REST_S if soon else math.inf, motion.moved_t + LONGEST_THROW_S)
         if not all(map(evidence.has_rested, changes.stirred)):
             self._explain(t, "read too soon: a die is still moving")
             return []
-        # New dice are not kept waiting by a moth, or they would join the next throw.
-        overdue = t >= max(map(evidence.arrived_t, new), default=math.inf) + LONGEST_THROW_S
-        waited = still_s >= LONGEST_THROW_S or (overdue and not evidence.obstructed)
-        clear = waited or (still_s >= REST_S and not evidence.obstructed)
+        if changes.only_handled and not evidence.obstructed:
+            self._tracker.enter(changes)
+        # Nothing is waited for longer than a throw: not a hand that rests, nor a moth at new dice.
+        landed_t = max(map(evidence.arrived_t, new), default=math.inf)
+        calm_t = min(motion.moved_t + REST_S, landed_t + LONGEST_THROW_S)
+        clear = t >= (motion.moved_t + LONGEST_THROW_S if evidence.obstructed else calm_t)
+        waited = clear and t >= min(motion.moved_t, landed_t) + LONGEST_THROW_S
         self._consider(changes, evidence, picture, clear)
         if self._draft:
             due_t = self._draft.due_t(more=t - motion.dice_moved_t < REST_S)
@@ -201,15 +214,16 @@ class TrayWatcher:
         self, changes: TrayChanges, evidence: Evidence, picture: Picture, clear: bool
     ) -> None:
         """Keep the reading with the most dice, and then the least doubt since they last moved."""
-        moving = [die for die in changes.stirred if not evidence.has_rested(die)]
-        if changes.only_handled and not (moving or evidence.obstructed):
-            self._tracker.enter(changes)
         # A die that is half under a hand is misread, so doubt alone waits for a clear view.
         if not any(die.sure or clear for die in changes.thrown):
             return
         draft = self._draft
         for n, die in enumerate(changes.thrown):
-            if self._stuck or die in moving or (draft and draft.disputes(die)):
+            if (
+                self._is_stuck(evidence.motion)
+                or not evidence.has_rested(die)
+                or (draft and draft.disputes(die))
+            ):
                 changes.thrown[n], changes.complete = doubt(die), False
         read = sum(die.value != UNREAD for die in changes.thrown)
         rank = read, -sum(not die.sure for die in changes.thrown), clear
@@ -237,9 +251,8 @@ class TrayWatcher:
                 rolled = tuple(replace(die, colour=None) for die in rolled)
             rolls.append(Roll(t, rolled, self._tracker.take_lifted(), dice is changes.set_down))
         # Dice may have moved or gone since an earlier reading, and the next throw did not do that.
-        outdated = changes.view is not motion.now and not motion.still_may_hold_hand
-        if outdated and self._picture is not None:
-            self._tracker.enter(self._compare(self._picture, motion)[0])
+        if changes.view is not motion.now and not motion.still_may_hold_hand:
+            self._tracker.enter(self._compare(motion.picture, motion)[0])
         self._draft, self._again_t, self._brightest = None, math.inf, self._check.brightest
         motion.settle()
         self._become(State.STILL, t, f"dice in the tray: {len(self._tracker.known)}")
@@ -253,13 +266,9 @@ class TrayWatcher:
     def _dice_in(self, picture: Picture, motion: TrayMotion) -> list[Die]:
         """Read the picture, and leave out what the rig knows to be no die."""
         reading = self._read(picture)
-        seen = self._sizes.plausible([*reading.dice, *reading.other_dice])
-        dice = [
-            _without_guess(die)
-            for die in seen
-            if die.confidence >= UNLIKELY
-            or not any(other.sure and apart(other, die) < BODY for other in seen)
-        ]
+        dice = list(
+            map(_without_guess, self._sizes.plausible([*reading.dice, *reading.other_dice]))
+        )
         if widths := [die.width for die in dice if die.sure]:
             motion.die_width = statistics.median(widths) * motion.now.scale
         return dice
