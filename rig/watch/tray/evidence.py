@@ -78,19 +78,13 @@ class Evidence:
 
     def was_there(self, die: Die) -> bool:
         """Return whether the die's place looked the same when the tray was last at rest."""
-        in_view = self._still.contains(self._still.locate(die, self.now))
-        return in_view and self._still.likeness(die, self.now) > SAME_LOOK
+        return self._still.likeness(die, self.now) > SAME_LOOK
 
     def has_rested(self, die: Die) -> bool:
         """A die that came long ago has rested, though a moth or a finger may stir its picture."""
         lately = range(self._view_at(self.now.t - REST_S), len(self._views) - 1)
         lay = (self._lay_since(die, n) for n in lately)
         return all(lay) or self.now.t - self.arrived_t(die) >= LONGEST_THROW_S
-
-    def came_since(self, die: Die, t: float) -> bool:
-        """Return whether something is at the die's place that was not there in any pose then."""
-        then = self.motion.changed(self._views[self._view_at(t)])
-        return self._share(then, die) < self._share(self._changed, die) / 2
 
     def came_with_throw(self, die: Die) -> bool:
         """Return whether a die came while others tumbled, though a hand hid its own landing."""
@@ -123,13 +117,12 @@ class Evidence:
         if not arrivals:
             return math.inf
         views, first = self._views, min(arrivals)
-        t, places = views[first - 1].t, self._bodies(self._strangers)
+        t = views[first - 1].t
         for n in range(first - 1, self._view_at(views[first].t - LONGEST_THROW_S), -1):
             if t - views[n].t > RELEASE_S:
                 break
-            # A die stirs as little as a moth only when it has all but reached its place.
-            free = self._free[n]
-            if cv2.countNonZero(free) > self._width**2 / 2 or (free & places).any():
+            # A moth stirs less than half a face.
+            if cv2.countNonZero(self._free[n]) > self._width**2 / 2:
                 t = views[n - 1].t
             # Whatever moved before the throwing hand came into view was not the throw.
             if self._hands[n].any() and not self._hands[n - 1].any():

@@ -47,7 +47,7 @@ class TrayMotion:
         self.differencer = Differencer()
         self.movers: list[Box] = []  # What moved in the newest frame, in its pixels.
         self.moved_t = -math.inf
-        self.dice_moved_t = -math.inf  # When something moved clear of the edge, or blur hid it.
+        self.dice_moved_t = -math.inf  # When something last moved clear of the edge.
         self.stopped_t = -math.inf  # The last moment of a movement that has ended.
         self.snatching = False  # Whether an arm is coming in while dice move, or just after.
         self.edge = np.pad(np.zeros_like(pixels[2:-2, 2:-2, 0]), 2, constant_values=1)
@@ -120,7 +120,7 @@ class TrayMotion:
         self.snatching = False
         if any(at_edge) and self._changed_area(view) > self._changed_area(before):
             self.snatching = t - self.dice_moved_t < RELEASE_S
-        elif self.out_of_focus or not all(at_edge):
+        elif not all(at_edge):
             self.dice_moved_t = t
         if self.movers:
             view.moved, self.moved_t = moved & large.take(labels.astype(int)), t

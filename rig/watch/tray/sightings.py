@@ -39,7 +39,7 @@ class Sightings:
 
     def __init__(self, motion: TrayMotion, thrown_t: float, kept: Sequence[Die]) -> None:
         self._motion, self._views, self._kept = motion, list(motion.views), kept
-        self._throw = [view for view in self._views if view.t >= thrown_t and view.moved.any()]
+        self._throw = [view for view in self._views if view.t >= thrown_t]
 
     def any_in_flight(self, resting: Sequence[Die]) -> bool:
         """Return whether a frame of the throw plainly shows a die at none of these places."""

@@ -12,7 +12,7 @@ from rig.die_faces import face_words
 from rig.vision.dice.reader import ODD_SIZE
 from rig.vision.readings import Die
 from rig.watch.tray.assignment import assign
-from rig.watch.tray.evidence import PALM, REST_S, Departure, Evidence
+from rig.watch.tray.evidence import PALM, Departure, Evidence
 from rig.watch.tray.sightings import Sightings
 from rig.watch.tray.view import (
     BODY,
@@ -40,7 +40,6 @@ class TrayChanges:
     set_down: list[Die] = field(default_factory=list)
     stirred: list[Die] = field(default_factory=list)  # Every die that is new or has moved.
     complete: bool = True  # False if another reading might find more, or be surer.
-    only_handled: bool = False  # A hand has moved some dice, and none is new or missing.
     reasons: list[str] = field(default_factory=list)
 
 
@@ -97,8 +96,7 @@ class DiceTracker:
             missed = clear_of(places, die, FACE) and evidence.was_there(die)
             if missed or self._lay_under(die, vacated, spare, evidence):
                 changes.overlooked.append(die)
-            # A doubtful thing that is only passing is no die, or none that could be read yet.
-            elif die.sure or not evidence.came_since(die, now.t - REST_S):
+            else:
                 changes.stirred.append(die)
         seen = changes.stirred
         # Whatever knocked an old die may be unread so far, or in mid-air in a stuck picture.
@@ -128,9 +126,6 @@ class DiceTracker:
         detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
         left = list(zip(vacated, departures, strict=True))
         best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
-        changes.only_handled = (
-            departures.count(Departure.TAKEN) == len(best.was) == len(absent) == len(seen)
-        )
         say = changes.reasons.append
         became = {row: named(seen[n]) for n, row in best.was.items()}
         for row, (die, how) in enumerate(left):

@@ -75,10 +75,6 @@ class View:
         x, y = (self.movement_from(seen_in) / [1, 1, self.scale] @ (die.x, die.y, 1)).tolist()
         return replace(die, x=x, y=y)
 
-    def contains(self, die: Die) -> bool:
-        rows, columns = self.pixels.shape[:2]
-        return 0 <= die.x * self.scale < columns and 0 <= die.y * self.scale < rows
-
     def patch(self, image: Array, die: Die, widths: float = FACE) -> Array:
         """Return the square of a view-sized image that reaches `widths` from a die's centre."""
         side = 2 * math.ceil(die.width * self.scale * widths) + 1

@@ -104,10 +104,8 @@ class TrayWatcher:
     def see(self, picture: Picture, t: float, fresh: bool = False) -> list[Roll]:
         """With `fresh`, the picture is unrelated to the last, and all its dice are one roll."""
         if fresh:
-            motion = self._start(picture, t)
-            return self._report(
-                TrayChanges(motion.now, thrown=self._dice_in(picture, motion)), picture, t, motion
-            )
+            motion, dice = self._start(picture, t)
+            return self._report(TrayChanges(motion.now, thrown=dice), picture, t, motion)
         step = STILL_STEP_S if self.state is State.STILL else SHORTEST_STEP_S
         if 0 <= t - self._frame_t < step:
             return []
@@ -117,13 +115,8 @@ class TrayWatcher:
             return []
         outage, self._usable_t = t - self._usable_t > OUTAGE_S, t
         if self._motion is None or self._motion.picture.shape != picture.shape:
-            motion = self._start(picture, t)
-            return self._report(
-                TrayChanges(motion.now, overlooked=self._dice_in(picture, motion)),
-                picture,
-                t,
-                motion,
-            )
+            motion, dice = self._start(picture, t)
+            return self._report(TrayChanges(motion.now, overlooked=dice), picture, t, motion)
 
         motion = self._motion
         if self._is_stuck(motion) and t - motion.moved_t <= LONGEST_THROW_S:
@@ -138,7 +131,8 @@ class TrayWatcher:
             return []
         if self.state is not State.MOVING:
             self._become(State.MOVING, t, "something moved")
-            motion.moved_t, self._again_t = t, t + LONGEST_THROW_S
+            self._read_t = motion.moved_t = t
+            self._again_t = t + LONGEST_THROW_S
         if motion.snatching:
             self._glimpse(motion)
         return self._look(picture, t, motion) if self._reading_is_due(t, motion) else []
@@ -161,15 +155,16 @@ class TrayWatcher:
             return True
         return False
 
-    def _start(self, picture: Picture, t: float) -> TrayMotion:
+    def _start(self, picture: Picture, t: float) -> tuple[TrayMotion, list[Die]]:
+        """Forget all that was known of the tray, and read it."""
         self._motion, self._sizes = TrayMotion(picture, t), DiceSizes()
         self._frame_t = self._usable_t = t
         self._tracker.clear()
-        return self._motion
+        return self._motion, self._dice_in(picture, self._motion)
 
     def _reading_is_due(self, t: float, motion: TrayMotion) -> bool:
-        stops = motion.moved_t, motion.stopped_t
-        return t >= self._again_t or any(self._read_t < stop + REST_S <= t for stop in stops)
+        times = motion.moved_t + REST_S, motion.stopped_t + REST_S, self._again_t
+        return any(self._read_t < due_t <= t for due_t in times)
 
     def _glimpse(self, motion: TrayMotion) -> None:
         """Read the frame before the newest, in case the arm that is coming takes a new die."""
@@ -181,27 +176,27 @@ class TrayWatcher:
         changes, evidence = self._compare(picture, motion)
         new = [*changes.thrown, *changes.set_down]
         soon = new or self._draft or not motion.movers or motion.out_of_focus
-        self._read_t = t
-        self._again_t = min(t + REST_S if soon else math.inf, motion.moved_t + LONGEST_THROW_S)
+        self._read_t, self._again_t = t, t + (REST_S if soon else LONGEST_THROW_S)
         if not all(map(evidence.has_rested, changes.stirred)):
             self._explain(t, "read too soon: a die is still moving")
             return []
-        if changes.only_handled and not evidence.obstructed:
-            self._tracker.enter(changes)
         # Nothing is waited for longer than a throw: not a hand that rests, nor a moth at new dice.
-        landed_t = max(map(evidence.arrived_t, new), default=math.inf)
-        calm_t = min(motion.moved_t + REST_S, landed_t + LONGEST_THROW_S)
-        clear = t >= (motion.moved_t + LONGEST_THROW_S if evidence.obstructed else calm_t)
-        waited = clear and t >= min(motion.moved_t, landed_t) + LONGEST_THROW_S
-        self._consider(changes, evidence, picture, clear)
+        clear_t = due_t = motion.moved_t + LONGEST_THROW_S
+        if not evidence.obstructed:
+            landed_t = max(map(evidence.arrived_t, new), default=math.inf)
+            due_t = min(due_t, landed_t + LONGEST_THROW_S)
+            clear_t = min(due_t, motion.moved_t + REST_S)
+        self._consider(changes, evidence, picture, clear=t >= clear_t)
         if self._draft:
-            due_t = self._draft.due_t(more=t - motion.dice_moved_t < REST_S)
             changes, picture = self._draft.changes, self._draft.picture
-            waited, self._again_t = t >= due_t, min(self._again_t, due_t)
-        if not (waited or (clear and changes.complete)):
+            due_t = self._draft.due_t(more=t - motion.dice_moved_t < REST_S)
+        self._again_t = min(self._again_t, due_t)
+        if changes.complete:
+            due_t = min(due_t, clear_t)
+        if t < due_t:
             self._explain(t, f"waiting for a better look; {len(changes.thrown)} thrown so far")
             return []
-        motion.still_may_hold_hand = bool(evidence.hand.any()) or not clear
+        motion.still_may_hold_hand = bool(evidence.hand.any()) or t < clear_t
         return self._report(changes, picture, t, motion)
 
     def _compare(self, picture: Picture, motion: TrayMotion) -> tuple[TrayChanges, Evidence]:
@@ -253,7 +248,7 @@ class TrayWatcher:
         # Dice may have moved or gone since an earlier reading, and the next throw did not do that.
         if changes.view is not motion.now and not motion.still_may_hold_hand:
             self._tracker.enter(self._compare(motion.picture, motion)[0])
-        self._draft, self._again_t, self._brightest = None, math.inf, self._check.brightest
+        self._draft, self._brightest = None, self._check.brightest
         motion.settle()
         self._become(State.STILL, t, f"dice in the tray: {len(self._tracker.known)}")
         return rolls
