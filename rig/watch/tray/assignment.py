@@ -60,15 +60,16 @@ def assign(
         costs[row, columns:] = LIFTED[departure] * min(0.5 + was.confidence, 1)
     # One wrong sighting can spoil the true path, so no path is less likely than vanishing.
     costs[:rows, :columns] += np.minimum(detours, LIFTED[Departure.UNTOUCHED])
-    costs[rows:, :columns] = [0 if tumbled else SET_DOWN for _, tumbled in seen]
-    tumbling = frozenset(column for column, (_, tumbled) in enumerate(seen) if tumbled)
+    tumbling = [column for column, (_, tumbled) in enumerate(seen) if tumbled]
+    costs[rows:, :columns] = SET_DOWN
+    costs[rows:, tumbling] = 0
 
     def solve(costs: Array) -> Assignment:
         total, _, row_of = lap.lapjv(costs)
         was = {column: int(row) for column, row in enumerate(row_of[:columns]) if row < rows}
         new = frozenset(range(columns)).difference(was)
         lifted = frozenset(range(rows)).difference(was.values())
-        return Assignment(total, was, new, new & tumbling, lifted)
+        return Assignment(total, was, new, new.intersection(tumbling), lifted)
 
     def explains_tumbling(option: Assignment) -> bool:
         """A die that rolls by itself was thrown, or was hit by one that was."""

@@ -86,6 +86,11 @@ class Evidence:
         lay = (self._lay_since(die, n) for n in lately)
         return all(lay) or self.now.t - self.arrived_t(die) >= LONGEST_THROW_S
 
+    def is_passing(self, die: Die) -> bool:
+        """Return whether something is at the die's place that was not there a moment ago."""
+        then = self.motion.changed(self._views[self._view_at(self.now.t - REST_S)])
+        return self._share(then, die) < self._share(self._changed, die) / 2
+
     def came_with_throw(self, die: Die) -> bool:
         """Return whether a die came while others tumbled, though a hand hid its own landing."""
         released = self._view_at(self.thrown_t - RELEASE_S)
@@ -121,7 +126,7 @@ class Evidence:
         for n in range(first - 1, self._view_at(views[first].t - LONGEST_THROW_S), -1):
             if t - views[n].t > RELEASE_S:
                 break
-            # A moth stirs less than half a face.
+            # A moth stirs less than half of a die's face.
             if cv2.countNonZero(self._free[n]) > self._width**2 / 2:
                 t = views[n - 1].t
             # Whatever moved before the throwing hand came into view was not the throw.
@@ -138,15 +143,16 @@ class Evidence:
         """Return how a die left the place where it was seen."""
         place = self.now.locate(*known)
         left = min(self.motion.last_lay(known) + 1, len(self._views) - 1)
-        last_lay = self._views[left - 1]
         until = max(self._view_at(self.thrown_t), left)
         covered = [self._share(hands, place) > 0 for hands in self._hands[left : until + 1]]
         long_before = self.thrown_t - self._views[left].t > RELEASE_S
         # Dice that appear where the hand has just been are not seen to fly until a frame later.
         if any(covered[-2:]):
             return Departure.COVERED if long_before else Departure.BRUSHED
+        # A die that matches in no later view may only have been lit differently.
+        seen_to_leave = self._views[left - 1] is not self._still
         # In night mode a hand may pass for a shadow, but no throw knocks a die before it begins.
-        unseen_hand = last_lay is not self._still and long_before and self.thrown_t < math.inf
+        unseen_hand = seen_to_leave and long_before and self.thrown_t < math.inf
         return Departure.TAKEN if any(covered) or unseen_hand else Departure.UNTOUCHED
 
     def unread(self, read: Sequence[Die], known: Sequence[Die]) -> list[Die]:
@@ -213,7 +219,7 @@ class Evidence:
         return self._views[n].likeness(die, self.now) > (SAME_LOOK if calm else SAME_POSE)
 
     def _view_at(self, t: float) -> int:
-        """Return the view that was the newest at a time, or the oldest that is kept."""
+        """Return the index of the view that was newest at a time, or of the oldest one kept."""
         return max(bisect_right(self._views, t, key=lambda view: view.t) - 1, 0)
 
     @cached_property

@@ -20,7 +20,7 @@ from rig.watch.imaging.difference import (
     thumbnail,
 )
 from rig.watch.imaging.focus import blur_between, blurred
-from rig.watch.imaging.masks import Mask, closed, find_arms
+from rig.watch.imaging.masks import Mask, closed
 from rig.watch.imaging.stabilise import camera_movement, is_plain
 from rig.watch.tray.view import SAME_LOOK, SAME_POSE, KnownDie, View
 
@@ -82,7 +82,7 @@ class TrayMotion:
         return self.now.carried(self._from_rest(view).with_shadows, view)
 
     def last_lay(self, known: KnownDie) -> int:
-        """Return the last view with a die in its place, and not with one like it that came next."""
+        """Return the index of the last view in which a die, and not one like it, lay in place."""
         alike = [view.likeness(*known) for view in self.views]
         # A change of light or mode lowers the match, but a passing die matches for only one view.
         lying = (now > SAME_POSE or min(was, now) > SAME_LOOK for was, now in pairwise(alike))
@@ -109,7 +109,8 @@ class TrayMotion:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(closed(moved, self.die_width / 2))
         areas = np.bincount(labels[moved > 0], minlength=len(stats))
         large = areas >= max(LEAST_MOVEMENT * self.die_width**2, 3)
-        if any(self._has_stopped(blob, moved) for blob in self._blobs):
+        # Whatever goes on moving changes the place where it last was.
+        if not all(moved[blob].any() for blob in self._blobs):
             self.stopped_t = before.t
         self._blobs = [labels == label for label in np.flatnonzero(large)]
         self.movers = [
@@ -131,16 +132,6 @@ class TrayMotion:
 
     def _changed_area(self, view: View) -> int:
         return cv2.countNonZero(self.changed(view))
-
-    def _has_stopped(self, blob: Mask, moved: Array) -> bool:
-        """Return whether what moved in the view before has stopped, and is no part of an arm.
-
-        Whatever goes on moving changes the place where it last was.
-        """
-        if moved[blob].any():
-            return False
-        things = closed(self.changed_or_shaded(self.now), self.die_width / 2)
-        return not any(arm[blob].any() for arm in find_arms(things, self.edge))
 
     def _steadied_changes(self, before: View, view: View) -> Array:
         """Return what changed apart from the camera's own movement, which goes into `view.aim`."""

@@ -96,7 +96,8 @@ class DiceTracker:
             missed = clear_of(places, die, FACE) and evidence.was_there(die)
             if missed or self._lay_under(die, vacated, spare, evidence):
                 changes.overlooked.append(die)
-            else:
+            # A doubtful thing that is only passing is no die, or none that could be read yet.
+            elif die.sure or not evidence.is_passing(die):
                 changes.stirred.append(die)
         seen = changes.stirred
         # Whatever knocked an old die may be unread so far, or in mid-air in a stuck picture.
@@ -172,7 +173,9 @@ class DiceTracker:
             replaced = any(surely_differ(place, die) and evidence.tumbled(die) for die in here)
             alike = now.likeness(*known) > SAME_LOOK and not replaced
             whole = [die for die in here if not _is_part_of(place, die)]
-            if alike or whole != here or any(_is_read_again(place, die) for die in whole):
+            half_hidden = len(whole) < len(here)
+            if alike or half_hidden or any(_is_read_again(place, die) for die in whole):
+                # The newest look is remembered, unless an earlier one was surer.
                 looks = [*(KnownDie(die, now) for die in whole), known]
                 changes.kept[id_] = max(looks, key=lambda look: look.die.sure)
                 others = [die for die in others if die not in here]
@@ -184,21 +187,25 @@ class DiceTracker:
         Return those that are left in because they tumbled back, which is too rare to trust.
         """
         now, returned = evidence.now, []
-        for (id_, known), die in itertools.product(reversed(self._gone.items()), list(seen)):
-            place = now.locate(*known)
-            if (
-                die not in seen
-                or apart(place, die) >= FACE
-                or surely_differ(place, die)
-                or now.likeness(*known) <= SAME_LOOK
-            ):
-                continue
-            if evidence.tumbled(die):
-                returned.append(die)
-            else:
-                changes.kept[id_] = KnownDie(die, now)
-                seen.remove(die)
+        for id_, known in reversed(self._gone.items()):
+            for die in list(seen):
+                if not _is_back(known, die, now):
+                    continue
+                if evidence.tumbled(die):
+                    returned.append(die)
+                else:
+                    changes.kept[id_] = KnownDie(die, now)
+                    seen.remove(die)
         return returned
+
+
+def _is_back(known: KnownDie, die: Die, now: View) -> bool:
+    place = now.locate(*known)
+    return (
+        apart(place, die) < FACE
+        and not surely_differ(place, die)
+        and now.likeness(*known) > SAME_LOOK
+    )
 
 
 def _is_read_again(known: Die, die: Die) -> bool:
