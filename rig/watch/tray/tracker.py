@@ -40,6 +40,7 @@ class TrayChanges:
     set_down: list[Die] = field(default_factory=list)
     stirred: list[Die] = field(default_factory=list)  # Every die that is new or has moved.
     complete: bool = True  # False if another reading might find more, or be surer.
+    only_handled: bool = False  # A hand has moved some dice, and none is new or missing.
     reasons: list[str] = field(default_factory=list)
 
 
@@ -127,6 +128,8 @@ class DiceTracker:
         detours[knocked] = sightings.detours([self.known[absent[row]] for row in knocked], seen)
         left = list(zip(vacated, departures, strict=True))
         best, rivals = assign(left, list(zip(seen, in_throw, strict=True)), by_colour, detours)
+        taken = departures.count(Departure.TAKEN)
+        changes.only_handled = taken == len(best.was) == len(absent) == len(seen)
         say = changes.reasons.append
         became = {row: named(seen[n]) for n, row in best.was.items()}
         for row, (die, how) in enumerate(left):
@@ -152,8 +155,12 @@ class DiceTracker:
             elif n in best.was:
                 changes.kept[absent[best.was[n]]] = KnownDie(die, now)
                 continue
-            (changes.thrown if in_throw[n] else changes.set_down).append(die)
-            say(f"{named(die)} is new, and {'tumbled' if tumbled[n] else 'did not tumble'}")
+            if in_throw[n]:
+                changes.thrown.append(die)
+                say(f"{named(die)} is new, and tumbled")
+            else:
+                changes.set_down.append(die)
+                say(f"{named(die)} is new, and did not tumble")
         return changes
 
     def _lay_under(self, die: Die, vacated: Sequence[Die], spare: bool, evidence: Evidence) -> bool:

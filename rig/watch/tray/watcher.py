@@ -186,6 +186,9 @@ class TrayWatcher:
             landed_t = max(map(evidence.arrived_t, new), default=math.inf)
             due_t = min(due_t, landed_t + LONGEST_THROW_S)
             clear_t = min(due_t, motion.moved_t + REST_S)
+            # A pushed die is entered at once, or it would pass for new if the next throw hit it.
+            if changes.only_handled:
+                self._tracker.enter(changes)
         self._consider(changes, evidence, picture, clear=t >= clear_t)
         if self._draft:
             changes, picture = self._draft.changes, self._draft.picture
@@ -261,9 +264,8 @@ class TrayWatcher:
     def _dice_in(self, picture: Picture, motion: TrayMotion) -> list[Die]:
         """Read the picture, and leave out what the rig knows to be no die."""
         reading = self._read(picture)
-        dice = list(
-            map(_without_guess, self._sizes.plausible([*reading.dice, *reading.other_dice]))
-        )
+        plausible = self._sizes.plausible([*reading.dice, *reading.other_dice])
+        dice = [_without_guess(die) for die in plausible]
         if widths := [die.width for die in dice if die.sure]:
             motion.die_width = statistics.median(widths) * motion.now.scale
         return dice
