@@ -174,8 +174,7 @@ class TrayWatcher:
 
     def _look(self, picture: Picture, t: float, motion: TrayMotion) -> list[Roll]:
         changes, evidence = self._compare(picture, motion)
-        new = [*changes.thrown, *changes.set_down]
-        soon = new or self._draft or not motion.movers or motion.out_of_focus
+        soon = changes.stirred or self._draft or not motion.movers or motion.out_of_focus
         self._read_t, self._again_t = t, t + (REST_S if soon else LONGEST_THROW_S)
         if not all(map(evidence.has_rested, changes.stirred)):
             self._explain(t, "read too soon: a die is still moving")
@@ -183,6 +182,7 @@ class TrayWatcher:
         # Nothing is waited for longer than a throw: not a hand that rests, nor a moth at new dice.
         clear_t = due_t = motion.moved_t + LONGEST_THROW_S
         if not evidence.obstructed:
+            new = [*changes.thrown, *changes.set_down]
             landed_t = max(map(evidence.arrived_t, new), default=math.inf)
             due_t = min(due_t, landed_t + LONGEST_THROW_S)
             clear_t = min(due_t, motion.moved_t + REST_S)

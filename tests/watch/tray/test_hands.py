@@ -186,17 +186,3 @@ def test_dice_that_are_swept_up_with_a_snatched_one_are_no_part_of_the_next_thro
     tray.throw(Cube(4, (215, 125)), Cube(6, (270, 130)), Cube(1, (100, 190)))
     assert tray.values == [[6], [1, 4, 6]]
     assert tray.rolls[1].sure
-
-
-def test_a_die_that_is_pushed_and_then_knocked_before_the_tray_is_still_is_no_part_of_the_throw():
-    def with_small_moth(picture, t):
-        return cv2.circle(picture, (round(200 + 60 * np.sin(5 * t)), 20), 3, (200, 200, 200), -1)
-
-    four = Cube(4, (60, 60))
-    tray = FlatTray(four, lens=with_small_moth)
-    tray.move(0.3, four.at)
-    tray.move(0.4, (130, 150), {four: (170, 150)})
-    tray.move(0.3, AWAY)
-    tray.wait(0.2)
-    tray.throw(Cube(6, (200, 140)), hitting={four: (150, 165)}, then=1.6)
-    assert [(roll.values, roll.sure) for roll in tray.rolls] == [([6], True)]

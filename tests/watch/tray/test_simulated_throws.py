@@ -247,3 +247,10 @@ def test_the_rims_shadow_is_no_die_when_the_lamp_moves_under_a_passing_shadow():
     evening = Evening(40012, 5)  # The lamp is moved before its last throw.
     frames = [frame for frame in evening.frames() if frame.t > 15.5]
     assert story(watch(frames)) == [(sorted(evening.truth[-1].values), "sure")]
+
+
+@needs_mujoco
+def test_a_die_that_is_pushed_and_then_knocked_before_the_tray_is_still_is_no_part_of_the_throw():
+    evening = Evening(83066, 10)
+    frames = [frame for frame in evening.frames() if 29.9 < frame.t < 34]
+    assert story(watch(frames)) == [([4], "sure")]
