@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import click
-import cv2
 import numpy as np
 
 from rig.devices.interfaces import Frame
@@ -135,7 +134,6 @@ def main(throws: int, seed: int, explain: bool) -> None:
         if explain:
             click.echo(f"{t:6.2f} {sentence}")
 
-    cv2.setNumThreads(1)
     score = Score()
     for table_seed, left in zip(count(seed), range(throws, 0, -THROWS_A_TABLE)):
         evening, watcher = Evening(table_seed, min(left, THROWS_A_TABLE)), TrayWatcher(explain=say)
