@@ -37,10 +37,9 @@ CLEAR_CORNER = 16.0  # Degrees from square on, over which the count can be sure.
 SURE_STOREYS = 1.5
 SURE_SLOTS = 2.0  # In a game, where earlier pictures and the number of blocks also have a say.
 SURE_DOWN = 5.0
-# The same three, when one picture is all the evidence.
+# For the height and for each slot, when one picture is all the evidence.
 SURE_STOREYS_ALONE = 3.0
 SURE_SLOTS_ALONE = 3.5
-SURE_DOWN_ALONE = 8.5
 DISTINCT = 0.7  # Where seams are less plain than this, storeys are sometimes run together.
 REREAD_MARGIN = 2.5  # Log odds. With a smaller margin the strip is read again in other framings.
 HAND_CELLS = 6  # A hand is present with this many cells touching the tower,
@@ -151,10 +150,11 @@ def _no_tower(look: StripReading | None, seen: Survey) -> TowerReading:
     hands = seen.hands >= HAND_SHARE or (look is not None and look.hands >= HAND_CELLS_IN_STRIP)
     if look is None or hands:
         return TowerReading(standing=False, heap=seen.loose >= HEAP and not hands, hands=hands)
-    wreckage, lead = (seen.loose >= WRECKAGE, look.loose >= WRECKAGE_CELLS), _stump_lead(look)
-    # A heap can hide a low tower, so one picture is sure only if both networks see it plainly.
-    sure = all(wreckage) and lead >= SURE_DOWN_ALONE
-    return TowerReading(standing=False, sure=sure, heap=any(wreckage) and lead >= SURE_DOWN)
+    wreckage = seen.loose >= WRECKAGE, look.loose >= WRECKAGE_CELLS
+    heap = any(wreckage) and _stump_lead(look) >= SURE_DOWN
+    # A heap or a finger can hide a low tower, so one picture needs both networks' plain word.
+    sure = heap and all(wreckage) and look.hands < HAND_CELLS
+    return TowerReading(standing=False, sure=sure, heap=heap)
 
 
 def _slot_odds(look: StripReading) -> Array:

@@ -125,8 +125,8 @@ class Belief:
         scores = np.append(0, self.scores[1:].clip(max=-2 * SURE))
         return replace(self, scores=scores, lead=SURE) if self.sure else self
 
-    def uncounted(self) -> "Belief":
-        """Return the belief of a first sight with no count, which is no surer than one picture."""
+    def unaided(self) -> "Belief":
+        """Return the belief when only the reader vouches for it: no surer than one picture."""
         return replace(self, lead=SURE_SLOTS_ALONE)
 
     def given(self, blocks: int, against: float = MISCOUNTED) -> "Belief":

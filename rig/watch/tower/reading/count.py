@@ -120,9 +120,13 @@ class Count:
 
     @cached_property
     def _whole(self) -> "Count":
-        """This count, joined to the one before if that is in doubt and no hand has come since."""
-        if self.doubted is None or self.handled or self.reading.odds is None:
-            return replace(self, doubted=None)
+        """This count, joined to the one before if that is in doubt and nothing has moved since.
+
+        A hand that pauses may have been counted in mid-move, so its return does not end the doubt.
+        """
+        alone = replace(self, doubted=None)
+        if not (self.doubted and alone.belief) or (self.handled and alone.belief.moves != ()):
+            return alone
         readings = (*self.doubted.readings, *self.readings)[-len(FRAMINGS) :]
         changed = np.maximum(self.changed, self.doubted.changed)
         return replace(self.doubted, readings=readings, changed=changed)
@@ -140,11 +144,13 @@ class Count:
         seen = SlotOdds(filled * (1 if best.clear else POOR_VIEW), pushed)
         if before and not self._starts_afresh(before, seen.filled):
             view = View(seen, best.clear, self.changed, far_slots(best.ends), self.handled)
-            return before.after(view, expected)
+            # In such noise, pixels cannot show that the slots which a hand could reach are the same.
+            noisy = self.handled and np.median(self.changed[: best.storeys]) >= NEW_PIXELS
+            return (before.unaided() if noisy else before).after(view, expected)
         fresh = Belief.of(seen)
         if expected and (expected.known or self.expected_fits) and self._trusted:
             return fresh.as_built(expected.blocks)
-        return fresh.uncounted()
+        return fresh.unaided()
 
     def _starts_afresh(self, before: Belief, seen: Array) -> bool:
         """Whether the history is no use: it was never clear, or it is of another tower."""
