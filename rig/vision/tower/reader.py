@@ -152,7 +152,7 @@ def _no_tower(look: StripReading | None, seen: Survey) -> TowerReading:
         return TowerReading(standing=False, heap=seen.loose >= HEAP and not hands, hands=hands)
     wreckage = seen.loose >= WRECKAGE, look.loose >= WRECKAGE_CELLS
     heap = any(wreckage) and _stump_lead(look) >= SURE_DOWN
-    # A heap or a finger can hide a low tower, so one picture needs both networks' plain word.
+    # A heap or a finger can hide a low tower, so both networks must see loose blocks alone.
     sure = heap and all(wreckage) and look.hands < HAND_CELLS
     return TowerReading(standing=False, sure=sure, heap=heap)
 

@@ -2,11 +2,9 @@
 
 from collections import deque
 
-import cv2
-
-from rig.picture import Array, Picture
+from rig.picture import Picture
 from rig.watch.events import Replay
-from rig.watch.imaging.jpeg import small_jpeg
+from rig.watch.imaging.jpeg import fit_within, small_jpeg
 
 BEFORE_S, AFTER_S = 3.0, 2.0
 SHORTEST_STEP_S = 1 / 16
@@ -17,16 +15,15 @@ class ReplayBuffer:
     """Holds raw pictures, and encodes them only after a collapse. It is given only changed ones."""
 
     def __init__(self) -> None:
-        self._frames: deque[tuple[float, Array]] = deque()
+        self._frames: deque[tuple[float, Picture]] = deque()
         self._collapse_t: float | None = None
 
     def keep(self, picture: Picture, t: float) -> None:
         if self._frames and t - self._frames[-1][0] < SHORTEST_STEP_S:
             return
         # Shrinking by a whole number is several times quicker, and few pictures are ever shown.
-        times = max(picture.shape) // REPLAY_SIDE
-        small = cv2.resize(picture, None, fx=1 / times, fy=1 / times) if times > 1 else picture
-        self._frames.append((t, small))
+        side = max(picture.shape)
+        self._frames.append((t, fit_within(picture, side // max(1, side // REPLAY_SIDE))))
         self._forget(t if self._collapse_t is None else self._collapse_t)
 
     def mark(self, t: float) -> None:

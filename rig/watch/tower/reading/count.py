@@ -144,7 +144,7 @@ class Count:
         seen = SlotOdds(filled * (1 if best.clear else POOR_VIEW), pushed)
         if before and not self._starts_afresh(before, seen.filled):
             view = View(seen, best.clear, self.changed, far_slots(best.ends), self.handled)
-            # In such noise, pixels cannot show that the slots which a hand could reach are the same.
+            # In such noise, pixels cannot show that the hand left every other slot alone.
             noisy = self.handled and np.median(self.changed[: best.storeys]) >= NEW_PIXELS
             return (before.unaided() if noisy else before).after(view, expected)
         fresh = Belief.of(seen)
