@@ -80,7 +80,7 @@ class Changes:
 
     def _by_storey(self, mask: Mask) -> Array:
         """Return how many of a mask's pixels lie level with each storey, bottom first."""
-        return np.diff(cv2.integral(mask.view(np.uint8))[self._rows, -1])[::-1]
+        return np.asarray(np.diff(cv2.integral(mask.view(np.uint8))[self._rows, -1])[::-1])
 
     @cached_property
     def _least_kept(self) -> Array:
