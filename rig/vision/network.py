@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Tensor: TypeAlias = NDArray[np.float32]
 
@@ -37,6 +37,11 @@ class Network:
 def load_network(path: Path) -> Network:
     """The network in a file, loaded on first use and shared from then on."""
     return Network(path)
+
+
+def in_steps(values: ArrayLike, step: float) -> NDArray[np.float64]:
+    """Return the nearest multiples of a step."""
+    return np.asarray(np.rint(np.asarray(values, float) / step) * step)
 
 
 def softmax(odds: Tensor) -> Tensor:

@@ -1,25 +1,27 @@
 """Renders of tabletops with their labels, cut out so that any backdrop can go behind them."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from rig.picture import Array
-from rig.sim.render import Camera, Ground, Scene, render
+from rig.sim.render import Camera, Ground, Scene, Solid, render
 from rig.sim.render.ground import draw_ground
 from rig.sim.render.shading import shade
 from rig.vision.tower.network_io import Part
 from tools.tower.scenes import Tabletop, random_lights, random_tabletop
 from tools.tower.sets import LENGTH, BlockSet, random_set
 from tools.tower.tracing import traced
+
+Drawn = TypeVar("Drawn")
 
 SHARD = 250  # examples per file
 TABLETOPS_PER_SET = 2
@@ -49,13 +51,19 @@ class Example(NamedTuple):
 
 
 def load_pool(folder: Path, seed: int, shards: range) -> list[Example]:
-    """Load shards of examples, rendering any missing one from the seed and its number."""
+    return load_shards(folder, seed, shards, endless_examples)
+
+
+def load_shards(
+    folder: Path, seed: int, shards: range, endless: Callable[[Generator], Iterator[Drawn]]
+) -> list[Drawn]:
+    """Load shards of renders, drawing any missing one from the seed and its number."""
     folder.mkdir(parents=True, exist_ok=True)
-    pool: list[Example] = []
+    pool: list[Drawn] = []
     for shard in shards:
         path = folder / f"{seed}-{shard}.pickle"
         if not path.exists():
-            examples = endless_examples(np.random.default_rng([seed, shard]))
+            examples = endless(np.random.default_rng([seed, shard]))
             path.write_bytes(pickle.dumps(list(islice(examples, SHARD))))
             print(f"rendered {path.name}", flush=True)
         pool += pickle.loads(path.read_bytes())
@@ -71,17 +79,14 @@ def endless_examples(rng: Generator) -> Iterator[Example]:
 
 def _example(rng: Generator, blocks: BlockSet) -> Example:
     table = random_tabletop(rng, blocks)
-    camera = _framed(table)
-    lights, ambient = random_lights(rng, camera)
+    camera = framed(table)
     solids = [*table.blocks.values(), *table.loose, *table.hands, *table.plate, *table.props]
-    # A table of no extent draws nothing, but still lights the solids from below.
-    bounce = Ground(np.full((2, 2, 3), rng.uniform(40, 255), np.uint8), extent=(0, 0, -1, -1))
-    scene = Scene(solids, bounce, lights, ambient, (0, 0, 0), rng.uniform(0.35, 1))
+    scene = random_scene(rng, solids, camera)
     shader = partial(traced, rng) if rng.random() < TRACED else shade
     drawn = render(scene, camera, SUPERSAMPLE, shader=shader)
-    showing = ((255 - drawn.cover) * _shadows(scene, camera)).astype(np.uint8)
+    showing = ((255 - drawn.cover) * shadows(scene, camera)).astype(np.uint8)
 
-    storeys = [_storey(table, storey, blocks, camera) for storey in range(len(table.layers))]
+    storeys = [seen_storey(table, storey, blocks, camera) for storey in range(len(table.layers))]
     parts = np.zeros((len(solids) + 1, 6), np.uint8)
     for index, (storey, slot) in enumerate(table.blocks):
         rank = storeys[storey].ranks[slot]
@@ -108,7 +113,14 @@ def _example(rng: Generator, blocks: BlockSet) -> Example:
     )
 
 
-class _Storey(NamedTuple):
+def random_scene(rng: Generator, solids: list[Solid], camera: Camera) -> Scene:
+    lights, ambient = random_lights(rng, camera)
+    # A table of no extent draws nothing, but still lights the solids from below.
+    bounce = Ground(np.full((2, 2, 3), rng.uniform(40, 255), np.uint8), extent=(0, 0, -1, -1))
+    return Scene(solids, bounce, lights, ambient, (0, 0, 0), rng.uniform(0.35, 1))
+
+
+class SeenStorey(NamedTuple):
     anchors: Array
     length: float
     heading: complex
@@ -116,7 +128,7 @@ class _Storey(NamedTuple):
     corners: Array
 
 
-def _storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> _Storey:
+def seen_storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> SeenStorey:
     centres, turns = zip(*(table.places[storey, slot] for slot in range(3)), strict=True)
     middle, ends = np.median(centres, axis=0), np.mean(turns, axis=0)[:, 0]
     eye = complex(*(camera.position - middle)[:2])
@@ -131,12 +143,12 @@ def _storey(table: Tabletop, storey: int, blocks: BlockSet, camera: Camera) -> _
     # Of the square's four corners, the one most nearly towards the eye, and its two neighbours.
     near = eye * np.exp(1j * (angle % (np.pi / 2) - np.pi / 4)) * LENGTH / 2**0.5
     square = middle + [(z.real, z.imag, 0) for z in (near, near * -1j, near * 1j)]
-    return _Storey(
+    return SeenStorey(
         camera.project(corner), length, np.exp(2j * angle), ranks, camera.project(square)
     )
 
 
-def _framed(table: Tabletop) -> Camera:
+def framed(table: Tabletop) -> Camera:
     solids = [*table.blocks.values(), *table.loose, *table.plate, *table.props]
     pixels = table.camera.project(np.concatenate([solid.corners for solid in solids]))
     (x0, y0), (x1, y1) = pixels.min(0) - MARGIN, pixels.max(0) + MARGIN
@@ -157,7 +169,7 @@ def _mirrored(scene: Scene, camera: Camera) -> Array:
     return np.dstack([drawn.picture, 255 - drawn.cover])
 
 
-def _shadows(scene: Scene, camera: Camera) -> Array:
+def shadows(scene: Scene, camera: Camera) -> Array:
     """The share of light that reaches the table, fading to all of it at the picture's edges."""
     grey = replace(scene, ground=Ground(np.full((2, 2, 3), 150, np.uint8)), backdrop=(99, 99, 99))
     small = camera.zoom(0.5)

@@ -18,10 +18,12 @@ from rig.watch.tower.reading.belief import FURTHER, slot_odds
 from rig.watch.tower.reading.count import Count
 from rig.watch.tower.reading.move_score import (
     ACTS,
+    CLOSE_SIGNS,
     FITTED,
     PIXEL_SIGNS,
     SIGNS,
     SlotOdds,
+    View,
     act_signs,
     far_slots,
     fitted_weights,
@@ -48,7 +50,7 @@ class Choice(NamedTuple):
 
 def choices(game: list[Still]) -> Iterator[Choice]:
     before: tuple[Array, SlotOdds] | None = None
-    for act, truth, reading, changed, poked in game:
+    for act, truth, reading, changed, poked, close in game:
         if reading.odds is None or reading.ends is None or not reading.clear:
             before = None
             continue
@@ -57,7 +59,8 @@ def choices(game: list[Still]) -> Iterator[Choice]:
             before = now, seen
             continue
         filled, last_seen = before
-        signs = act_signs(last_seen, seen, changed, far_slots(reading.ends), len(truth))
+        view = View(seen, True, changed, far_slots(reading.ends), act != "nothing", close)
+        signs = act_signs(last_seen, view, len(truth))
         top, on_top = filled.any(1).sum() - 1, np.zeros_like(filled)
         on_top[top : top + 2] = True
         done = np.zeros((len(ACTS), *filled.shape), bool)
@@ -77,9 +80,19 @@ def choices(game: list[Still]) -> Iterator[Choice]:
 
 
 def fit(examples: list[Choice]) -> Array:
-    """Return the weights of a conditional logit model, by Newton's method."""
-    weights = np.zeros(len(ACTS) * len(SIGNS))
-    for _ in range(40):
+    """Return a row of weights for each act.
+
+    Most storeys get no close look, so the other signs are fitted first, to stand without it.
+    """
+    close = np.tile([sign in CLOSE_SIGNS for sign in SIGNS], len(ACTS))
+    plain = _refitted(examples, np.zeros(len(close)), ~close)
+    return _refitted(examples, plain, close).reshape(len(ACTS), -1).round(2)
+
+
+def _refitted(examples: list[Choice], start: Array, free: Array) -> Array:
+    """Fit the free weights of a conditional logit model, by Newton's method."""
+    weights = start.copy()
+    for _ in range(25):
         slope, curvature = -PENALTY @ weights, PENALTY.copy()
         for signs, made, weight, priors in examples:
             scores = signs @ weights + priors
@@ -87,17 +100,17 @@ def fit(examples: list[Choice]) -> Array:
             mean = chances @ signs
             slope += weight * (signs[made] - mean)
             curvature += weight * (signs - mean).T * chances @ (signs - mean)
-        step = np.linalg.solve(curvature, slope)
-        weights += step / max(1, np.abs(step).max())
-    return weights.reshape(len(ACTS), -1).round(2)
+        step = np.linalg.solve(curvature[np.ix_(free, free)], slope[free])
+        weights[free] += step / max(1, np.abs(step).max())
+    return weights
 
 
 def follow(game: list[Still], told: bool) -> Counter[str]:
     """Count each still as the watcher would. With `told`, it knows the blocks at the start."""
     blocks, tally = "".join(game[0].truth).count("1"), Counter[str]()
     count = Count().expecting(ExpectedTower(blocks) if told else None)
-    for act, truth, reading, changed, _ in game:
-        count, _ = count.plus(reading, changed, handled=act != "nothing").tell(0)
+    for act, truth, reading, changed, _, close in game:
+        count, _ = count.plus(reading, changed, act != "nothing").looked_closely(close).tell(0)
         seen = count.told or TowerSeen(0, standing=False)
         right, sure = seen.layers == truth, seen.sure
         tally["counts"] += 1

@@ -15,6 +15,7 @@ from tools.quantising import quantise
 from tools.samples import seed_everything
 from tools.tower.backdrops import Backdrops
 from tools.tower.batches import strips
+from tools.tower.exact_layers import make_exact
 from tools.tower.examples import load_pool
 
 BATCHES = 4
@@ -30,6 +31,7 @@ def main(work: Path, seed: int) -> None:
     pool = load_pool(work / "pool", seed, range(2))
     for path in (MODEL, MIRROR_MODEL):
         quantise(path, (strips(rng, pool, backdrops)[0] for _ in range(BATCHES)), FIRST, FIRST_KEPT)
+        make_exact(path)
 
 
 if __name__ == "__main__":

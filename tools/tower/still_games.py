@@ -17,6 +17,7 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower import read_tower
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.changes.reference import Reference
+from rig.watch.tower.reading.close_look import close_look, no_close_look
 from rig.watch.tower.reading.search_region import SearchRegion
 from rig.watch.tower.reading.towers import Layers
 from tools.tower.rooms import KINDS, Room
@@ -35,6 +36,7 @@ class Still(NamedTuple):
     reading: TowerReading
     changed: Array | None
     poked: Place | None
+    close: Array
 
 
 class Camera:
@@ -56,7 +58,10 @@ class Camera:
         box = region.box(picture, 0 if changes else None, shift)
         reading = read_tower(picture, box, changes.reading.place if changes else None)
         changed = changes.slots_changed(reading) if changes else None
-        self.stills.append(Still(act, truth, reading, changed, poked))
+        close = no_close_look()
+        if changes and changed is not None:
+            close = close_look(changes.sight, picture, reading, changed)
+        self.stills.append(Still(act, truth, reading, changed, poked, close))
         region.site = reading.outline or region.site
         self._changes = Changes(
             Reference(picture, region.likely_outline(picture)), reading, t, None

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from rig.picture import Array
-from rig.vision.network import Tensor
+from rig.vision.network import Tensor, in_steps
 
 STRIP_WIDTH = 96  # Pixels.
 STRIP_LENGTH = 52.0  # A block's length, in a strip's pixels.
@@ -17,8 +17,12 @@ CELL_STRIDE = 8  # Pixels per cell of the finder's output.
 FINDER_LENGTH = 22.0  # A block's length in pixels, in the middle of the finder's range.
 PADDING = 16  # Both networks take pictures whose sides are multiples of this.
 
-_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
-_OPPONENTS = np.array([[0.3, 0.55, 0.65], [-1.5, 0.75, 0.75], [0, -1.5, 1.5]], np.float32)
+# The readers' 8-bit layers turn a difference in the last bit into one that can change a count. So
+# the features come in steps, with so few digits that every processor sums them exactly.
+FEATURE_STEP = 2**-8
+
+_LOGARITHM = in_steps(np.log(np.arange(256) + 12) / FEATURE_STEP, 1 / 4).astype(np.float32)
+_OPPONENTS = in_steps([[0.3, 0.55, 0.65], [-1.5, 0.75, 0.75], [0, -1.5, 1.5]], 2**-8)
 _SEAM_GAIN = 7.0
 _SEAM_SIGMA = 1.6  # Pixels.
 
@@ -72,6 +76,9 @@ class Cell(IntEnum):
 def features(picture: Array) -> Tensor:
     """Return height x width x 4: exposure-free lightness and two colours, and enhanced seams."""
     colours = cv2.transform(cv2.LUT(picture, _LOGARITHM), _OPPONENTS)
-    light, yellow, red = cv2.split(cv2.subtract(colours, np.array(cv2.mean(colours))))
-    seams = np.tanh((light - cv2.GaussianBlur(light, (7, 7), _SEAM_SIGMA)) * _SEAM_GAIN)
-    return np.asarray(cv2.merge([light, yellow, red, seams]), np.float32)
+    light, yellow, red = cv2.split(cv2.subtract(colours, np.rint(cv2.mean(colours))))
+    # In double precision, whose errors are too small to reach another step.
+    detail = light - cv2.GaussianBlur(light.astype(float), (7, 7), _SEAM_SIGMA)
+    seams = np.tanh(detail * (_SEAM_GAIN * FEATURE_STEP)).astype(np.float32) / FEATURE_STEP
+    steps = np.asarray(cv2.merge([light, yellow, red, seams]), np.float32)
+    return np.multiply(np.rint(steps, out=steps), FEATURE_STEP, out=steps)

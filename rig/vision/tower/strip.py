@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from rig.picture import Array, Picture, halved
+from rig.vision.network import in_steps
 from rig.vision.tower.network_io import PADDING, STRIP_LENGTH, STRIP_WIDTH
 
 Cut: TypeAlias = Callable[[float, int], Array]  # Takes how much wider, and how many rows lower.
@@ -20,6 +21,9 @@ MOST_TAPER = 0.8  # Limit on the logarithm of the ratio between the two ends' wi
 MOST_TAPER_PER_LENGTH = 0.2  # The same, per block length of height.
 MOST_LEAN = 0.45  # Pixels across per pixel down.
 SAMPLED_LENGTH = 66  # A picture is shrunk until a block is this long, so the warp skips no pixels.
+# A strip is placed in steps of this many pixels, so that every processor cuts it alike. With a round
+# number, some of its pixels would lie exactly between two of the picture's.
+PLACE_STEP = np.pi / 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +49,15 @@ class Strip:
         ends = np.array([rows[0], rows[0] + height]) - middle[1]
         lean = np.clip(leverage @ points[:, 0], -MOST_LEAN, MOST_LEAN)
         limit = min(MOST_TAPER / height, MOST_TAPER_PER_LENGTH / length)
-        upper, lower = np.exp(size + np.clip(leverage @ np.log(lengths), -limit, limit) * ends)
-        top, bottom = middle + ends[:, None] * (lean, 1)
+        taper = np.clip(leverage @ np.log(lengths), -limit, limit)
+        upper, lower = in_steps(np.exp(size + taper * ends), PLACE_STEP)
+        top, bottom = in_steps(middle + ends[:, None] * (lean, 1), PLACE_STEP)
         span = np.linalg.norm(top - bottom) / np.sqrt(upper * lower) * STRIP_LENGTH
         return Strip(top, bottom, float(upper), float(lower), min(float(span), TALLEST))
 
     def shifted(self, shift: tuple[float, float]) -> "Strip":
-        return replace(self, top=self.top + shift, bottom=self.bottom + shift)
+        move = in_steps(shift, PLACE_STEP)
+        return replace(self, top=self.top + move, bottom=self.bottom + move)
 
     @property
     def height(self) -> int:
@@ -111,7 +117,9 @@ def shrunk(picture: Array, scale: float) -> Array:
     while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
         picture = halved(picture)
     method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-    return cv2.resize(picture, (width, height), interpolation=method)
+    # In single precision, processors round a few of the pixels differently.
+    resized = cv2.resize(picture.astype(float), (width, height), interpolation=method)
+    return cv2.convertScaleAbs(resized)
 
 
 def edge_colour(picture: Array) -> list[float]:

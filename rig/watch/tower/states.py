@@ -173,7 +173,7 @@ class Settling(Watching):
 
     def finish(self, frame: Frame, in_haste: bool) -> Watching:
         """`in_haste` says that something still moves nearby, so the tower is counted once more."""
-        still = _counted(frame, self.changes, self.by_hand(frame.counter.count.reading))
+        still = _counted(frame, self.changes, self.by_hand(frame.counter.count.reading), in_haste)
         if in_haste and still.name is State.STILL:
             return Disturbed(frame, still.changes, "a hand may not have finished", recheck=True)
         return still
@@ -343,9 +343,11 @@ class Dark(Watching):
         return self.before.after_dark(frame.t).step(frame)
 
 
-def _counted(frame: Frame, before: Changes | None, by_hand: bool = False) -> Still:
+def _counted(
+    frame: Frame, before: Changes | None, by_hand: bool = False, in_haste: bool = False
+) -> Still:
     counter, reading = frame.counter, frame.counter.counted_reading(before)
-    frame.events += counter.tell(frame.t, by_hand)
+    frame.events += counter.tell(frame.t, by_hand, in_haste)
     told = counter.count.told
     spared = SPARED_REREADS if told and told.moved is not None else 0
     return Still(counter.compare_with_now(before, reading, frame.t), "counted", spared)

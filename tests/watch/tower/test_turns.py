@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from rig.watch.events import ExpectedTower, TowerSeen
-from rig.watch.tower.reading.belief import Belief, View
-from rig.watch.tower.reading.move_score import SlotOdds
+from rig.watch.tower.reading.belief import Belief
+from rig.watch.tower.reading.close_look import no_close_look
+from rig.watch.tower.reading.move_score import SlotOdds, View
 from rig.watch.tower.reading.towers import slots_of
 from tests.watch.tower.driver import WatchedTable, only
 from tests.watch.tower.test_known_count import place
@@ -118,7 +119,9 @@ def test_a_block_that_a_hand_hid_is_not_placed_when_it_shows_again():
     hidden = SlotOdds(np.where(at_hand, 2.5, plain.filled), np.where(at_hand, -4, plain.pushed))
     belief = Belief.of(plain)
     for odds in (hidden, plain):
-        belief = belief.after(View(odds, True, at_hand, np.zeros(slots.shape), True), None)
+        belief = belief.after(
+            View(odds, True, at_hand, np.zeros(slots.shape), True, no_close_look()), None
+        )
         assert (belief.layers[-1], belief.sure, belief.moves) == ("110", True, ())
 
 

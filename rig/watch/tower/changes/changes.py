@@ -12,6 +12,7 @@ from rig.vision.readings import TowerReading
 from rig.watch.imaging.masks import Mask, find_arms, grown, opened
 from rig.watch.tower.changes.cutout import ALIKE, Cutout
 from rig.watch.tower.changes.reference import STOREY, WIDTH, Reference, area
+from rig.watch.tower.reading.close_look import Sight
 from rig.watch.tower.reading.search_region import shifted
 
 FINGERTIP = 10  # In the view's pixels. Less than this is no movement and no change.
@@ -95,6 +96,10 @@ class Changes:
         ends = None if reading.ends is None else reading.ends + shift
         place = reading.place and reading.place.shifted(shift)
         return replace(reading, outline=outline, ends=ends, place=place)
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(self.reference.picture, self._reading, np.array(self.reference.shift))
 
     @property
     def top_missing(self) -> bool:

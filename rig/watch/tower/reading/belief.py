@@ -7,7 +7,6 @@ kept, and one of them takes over when a later move or the game's count rules out
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from rig.watch.events import ExpectedTower, Move
 from rig.watch.tower.reading.move_score import (
     FLUSH,
     SlotOdds,
+    View,
     act_scores,
     act_signs,
     placing_by_pixels,
@@ -48,16 +48,6 @@ MOST_WEIGHED = 6  # Every combination of this many doubtful slots is scored.
 CHOICES = np.array(list(product((0, 1), repeat=MOST_WEIGHED)))
 KEPT = 80  # Towers.
 MOST_OFFERED = 4
-
-
-class View(NamedTuple):
-    """What the camera has of a still tower."""
-
-    odds: SlotOdds
-    clear: bool
-    changed: Array  # How much each slot's pixels differ from the view before, from 0 up.
-    far: Array
-    handled: bool  # Whether hands have been at the tower since then.
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,7 +166,7 @@ class Belief:
     def _explanations(self, view: View, expected: ExpectedTower | None) -> tuple[Array, Array]:
         """Return the slots that may have moved, and a score for each tower and choice of them."""
         towers = self.towers
-        signs = act_signs(self.last_seen, view.odds, view.changed, view.far, len(self.layers))
+        signs = act_signs(self.last_seen, view, len(self.layers))
         acts = act_scores(signs, view.far, len(self.layers))
         priors = act_priors(towers, self.spare, expected) + (0 if view.handled else NO_HANDS)
         pull, placing, poke = acts[:, None] + priors + FURTHER

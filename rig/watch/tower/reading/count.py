@@ -10,8 +10,9 @@ from rig.vision.readings import TowerReading
 from rig.vision.tower.stability import assess
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.events import ExpectedTower, Stability, TowerSeen
-from rig.watch.tower.reading.belief import MOST_WEIGHED, SURE, Belief, View, slot_odds
-from rig.watch.tower.reading.move_score import SlotOdds, far_slots
+from rig.watch.tower.reading.belief import MOST_WEIGHED, SURE, Belief, slot_odds
+from rig.watch.tower.reading.close_look import no_close_look
+from rig.watch.tower.reading.move_score import SlotOdds, View, far_slots
 from rig.watch.tower.reading.search_region import FRAMINGS
 from rig.watch.tower.reading.towers import Layers, count_blocks, height
 
@@ -27,8 +28,10 @@ class Count:
     ever_clear: bool = False  # Whether any view of this tower has been clear.
     readings: tuple[TowerReading, ...] = ()  # Of the tower as it is now.
     changed: Array = field(default_factory=lambda: np.zeros((MOST_STOREYS, 3)))  # From 0 up.
+    close: Array = field(default_factory=no_close_look)
     handled: bool = False  # Whether hands have been seen at the tower since `told`.
-    # The last count, if it could not tell what had moved. Later readings go on to settle that.
+    # The last count, if it could not tell what had moved, or may have come in mid-move.
+    # Later readings go on to settle that.
     doubted: "Count | None" = None
     expected: ExpectedTower | None = None
     expected_fits: bool = True  # Whether its blocks are those of the tower that was last counted.
@@ -38,11 +41,16 @@ class Count:
         changed = self.changed if changed is None else np.maximum(changed, self.changed)
         return replace(self, readings=(*self.readings, reading), changed=changed, handled=handled)
 
+    def looked_closely(self, close: Array) -> "Count":
+        """Add a close look, which takes the place of any earlier one at the same storey."""
+        return replace(self, close=np.where(close, close, self.close))
+
     def cleared(self) -> "Count":
         """Drop the readings, because the tower may have changed since."""
         if not self.readings:
             return self
-        return replace(self, readings=(), changed=np.zeros_like(self.changed), handled=False)
+        changed, close = np.zeros_like(self.changed), no_close_look()
+        return replace(self, readings=(), changed=changed, close=close, handled=False)
 
     def afresh(self, told: TowerSeen | None = None) -> "Count":
         """Forget the tower, but not what the game expects."""
@@ -76,20 +84,27 @@ class Count:
             count, told=seen, before=belief.carried_on(), doubted=None if news else self.doubted
         ), news
 
-    def tell(self, t: float) -> tuple["Count", TowerSeen | None]:
-        """Return the count to go on from, and the event, if it says anything new."""
+    def tell(self, t: float, in_haste: bool = False) -> tuple["Count", TowerSeen | None]:
+        """Return the count to go on from, and the event, if it says anything new.
+
+        `in_haste` says that a hand may not have finished.
+        """
         if self.reading.standing is None:
             return self.cleared(), None
         seen = self._event(t)
         news = seen.moved or self.told is None or _gist(seen) != _gist(self.told)
         fits = self.expected_fits and not (self.before and self.handled)
         in_doubt = self.before and self.belief and self._trusted and not self.settled
+        doubted = self._whole if in_doubt else None
+        if in_haste and self.handled and self.before and seen.moved == ():
+            # A block that is half way out looks pushed, so the next view is judged without this one.
+            doubted = replace(self._whole, readings=(), close=no_close_look())
         count = Count(
             seen,
             self.belief and self.belief.carried_on(),
             self._trusted,
             self.ever_clear or self.reading.clear,
-            doubted=self._whole if in_doubt else None,
+            doubted=doubted,
             expected=self.expected,
             expected_fits=fits,
         )
@@ -125,11 +140,13 @@ class Count:
         A hand that pauses may have been counted in mid-move, so its return does not end the doubt.
         """
         alone = replace(self, doubted=None)
-        if not (self.doubted and alone.belief) or (self.handled and alone.belief.moves != ()):
+        if not self.doubted or self.reading.odds is None:
+            return alone
+        if self.handled and self.doubted.readings and alone.belief and alone.belief.moves != ():
             return alone
         readings = (*self.doubted.readings, *self.readings)[-len(FRAMINGS) :]
         changed = np.maximum(self.changed, self.doubted.changed)
-        return replace(self.doubted, readings=readings, changed=changed)
+        return replace(self.doubted, readings=readings, changed=changed).looked_closely(self.close)
 
     @cached_property
     def belief(self) -> Belief | None:
@@ -143,7 +160,9 @@ class Count:
         filled, pushed = np.mean([slot_odds(one) for one in alike], 0)
         seen = SlotOdds(filled * (1 if best.clear else POOR_VIEW), pushed)
         if before and not self._starts_afresh(before, seen.filled):
-            view = View(seen, best.clear, self.changed, far_slots(best.ends), self.handled)
+            view = View(
+                seen, best.clear, self.changed, far_slots(best.ends), self.handled, self.close
+            )
             # In such noise, pixels cannot show that the hand left every other slot alone.
             noisy = self.handled and np.median(self.changed[: best.storeys]) >= NEW_PIXELS
             return (before.unaided() if noisy else before).after(view, expected)

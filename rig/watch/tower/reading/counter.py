@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
 
+import numpy as np
+
 from rig.picture import Box, Picture
 from rig.vision.readings import TowerReading
 from rig.vision.tower.strip import Strip
@@ -15,6 +17,7 @@ from rig.watch.imaging.jpeg import small_jpeg
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.changes.reference import Reference
 from rig.watch.tower.reading.base_storey import with_lost_base
+from rig.watch.tower.reading.close_look import Sight, close_look
 from rig.watch.tower.reading.count import NEW_PIXELS, Count
 from rig.watch.tower.reading.search_region import SearchRegion, mean_of_still
 
@@ -29,6 +32,7 @@ class Counter:
         self.recent: deque[Picture] = deque(maxlen=AVERAGED)  # The newest frames.
         self.read_t = -math.inf
         self._read = read
+        self._before_doubt: Sight | None = None
 
     def glance(self, changes: Changes, t: float) -> TowerReading:
         """Read the newest frame around where the tower stood, and leave the count alone."""
@@ -45,7 +49,8 @@ class Counter:
         box = self.region.box(self.recent[-1], framing, shift)
         # One quick reading settles most moves. Any further one searches afresh, so errs otherwise.
         place = changes.reading.place if changes and framing == 0 else None
-        reading = self._read(mean_of_still([*self.recent], self.region.site), box, place)
+        picture = mean_of_still([*self.recent], self.region.site)
+        reading = self._read(picture, box, place)
         if changes and self.count.before and not changes.top_missing:
             reading = with_lost_base(reading, changes.reading)
         changed = changes.slots_changed(reading) if changes else None
@@ -53,15 +58,26 @@ class Counter:
             # Any slot may look new in night mode, and the flash of the switch passes for a hand.
             changed, handled = changed.clip(NEW_PIXELS), False
         self.count = self.count.plus(reading, changed, handled)
+        if changes:
+            doubted = self.count.doubted
+            changed = np.maximum(self.count.changed, doubted.changed if doubted else 0)
+            close = close_look(self._last_settled(changes), picture, reading, changed)
+            self.count = self.count.looked_closely(close)
         return reading
+
+    def _last_settled(self, changes: Changes) -> Sight:
+        """Return the tower as it was before the move that is being judged."""
+        if not (self.count.doubted and self._before_doubt):
+            return changes.sight
+        return self._before_doubt._replace(shift=self._before_doubt.shift + changes.reference.shift)
 
     def forget_readings(self) -> None:
         self.count = self.count.cleared()
 
-    def tell(self, t: float, by_hand: bool = False) -> list[TableEvent]:
+    def tell(self, t: float, by_hand: bool = False, in_haste: bool = False) -> list[TableEvent]:
         """Finish the count, and return its event if it says anything new."""
         self.explain(t, str(self.count))
-        self.count, news = self.count.tell(t)
+        self.count, news = self.count.tell(t, in_haste)
         return self._pictured(news and replace(news, by_hand=by_hand))
 
     def mend(self, t: float) -> list[TableEvent]:
@@ -85,6 +101,7 @@ class Counter:
         region, picture = self.region, self.recent[-1]
         if before:
             region.follow(before.reference.shift)
+        self._before_doubt = self._last_settled(before) if before and self.count.doubted else None
         region.site = reading.outline or region.site
         window = None if reading.outline else region.search(picture)
         reference = Reference(picture, region.likely_outline(picture), window)

@@ -11,7 +11,9 @@ from rig.picture import Array
 
 FITTED = Path(__file__).with_name("moves.json")
 ACTS = ("pull", "placing", "poke")
-READER_SIGNS = ("against", "against_near", "swing", "not_flush", "flush_swing")
+# A close look's chance that the block lies flush, that it does not, and that times the log odds of a gap.
+CLOSE_SIGNS = ("flush", "moved", "gap")
+READER_SIGNS = ("against", "against_near", "swing", "not_flush", "flush_swing", *CLOSE_SIGNS)
 PIXEL_SIGNS = ("change", "standing_out")
 SIGNS = (*READER_SIGNS, *PIXEL_SIGNS, "middle", "far", "base")
 TOWARDS = np.array([-1, 1, -1])[:, None, None]  # Which way each act takes a slot's reading.
@@ -31,6 +33,17 @@ class SlotOdds(NamedTuple):
     pushed: Array  # If it is filled. A gap looks like a block pushed far in.
 
 
+class View(NamedTuple):
+    """What the camera has of a still tower."""
+
+    odds: SlotOdds
+    clear: bool
+    changed: Array  # How much each slot's pixels differ from the view before, from 0 up.
+    far: Array
+    handled: bool  # Whether hands have been at the tower since then.
+    close: Array  # The `CLOSE_SIGNS` of each slot.
+
+
 def far_slots(ends: Array) -> Array:
     """Return which slot of each storey is furthest from the near corner, given a reading's ends."""
     across = ends[:, 1, 0]
@@ -38,18 +51,20 @@ def far_slots(ends: Array) -> Array:
     return np.where(face_left[:, None], [1, 0, 0], [0, 0, 1])
 
 
-def act_signs(before: SlotOdds, seen: SlotOdds, changed: Array, far: Array, storeys: int) -> Array:
-    """Return the signs of each act at each slot, given the reader's odds before and now.
+def act_signs(before: SlotOdds, view: View, storeys: int) -> Array:
+    """Return the signs of each act at each slot, given the reader's odds before the view.
 
     A dark block always reads like a gap, so a reading counts only as far as it has swung.
     A middle or far block that is pushed in hides behind its neighbour, and looks much like a pull.
     """
+    seen, changed, far = view.odds, view.changed, view.far
     swing = (TOWARDS * (seen.filled - before.filled)).clip(0)
     against = np.minimum(TOWARDS * seen.filled, swing)
     not_flush = -np.logaddexp(0, -np.maximum(seen.pushed, FLUSH))
     flush_swing = (seen.pushed - before.pushed).clip(0, -FLUSH)
     # The air above a tower swings whenever someone moves behind it, so a placing must be plain.
-    in_tower = (sign * (TOWARDS < 0) for sign in (swing, not_flush, flush_swing))
+    of_blocks = swing, not_flush, flush_swing, *np.moveaxis(view.close, -1, 0)
+    in_tower = (sign * (TOWARDS < 0) for sign in of_blocks)
     read = against, against * far[:, ::-1], *in_tower
     # Noise, new light and a wobbling camera change every slot's pixels alike.
     noise = np.median(changed[: max(1, storeys)]) + LEAST_NOISE

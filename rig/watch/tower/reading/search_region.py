@@ -58,12 +58,13 @@ def mean_of_still(pictures: list[Picture], site: Outline | None) -> Picture:
     """Return the mean of the last picture and those in which the site looks the same."""
     x0, y0, x1, y1 = _within(site or (0, 0, 0, 0), pictures[-1])
     sites = [_cells(picture[y0:y1, x0:x1]) for picture in pictures]
-    mean, count = pictures[-1], 1
+    total, count = pictures[-1].astype(np.uint16), 1
     for picture, earlier in zip(pictures, sites[:-1], strict=False):
         if np.abs(earlier - sites[-1]).max() < STILL_CHANGE:
+            total += picture
             count += 1
-            mean = np.asarray(cv2.addWeighted(mean, 1 - 1 / count, picture, 1 / count, 0), np.uint8)
-    return mean
+    # The offset leaves no pixel half way between two levels, where processors round differently.
+    return np.asarray(cv2.convertScaleAbs(total, alpha=1 / count, beta=0.01), np.uint8)
 
 
 def _cells(site: Picture) -> Array:
