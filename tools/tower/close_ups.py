@@ -1,4 +1,4 @@
-"""Training samples for the close-up network: a storey before and after, as one camera films both."""
+"""Training samples for the close-up network: a storey as it is filmed before and after."""
 
 from collections.abc import Iterator, Sequence
 

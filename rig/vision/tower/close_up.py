@@ -9,18 +9,20 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rig.picture import Array, Picture, halved
-from rig.vision.network import Tensor, in_steps, load_network
+from rig.vision.network import Tensor, in_steps, load_network, softmax
 from rig.vision.tower.network_io import features
 from rig.vision.tower.strip import PLACE_STEP
 
 MODEL = Path(__file__).with_name("close_up.onnx")
 
-# In a close-up's pixels. The storey lies level across its middle, with the blocks' ends on the right.
+# In a close-up's pixels. The storey lies across its middle, with the blocks' ends on the right.
 WIDTH, HEIGHT = 128, 48
 FACE, PITCH = 48, 13
 CHANNELS = 10
+MOST_ODDS = 6.0
 
 
 class SlotState(IntEnum):
@@ -53,7 +55,7 @@ def compared(before: Picture, after: Picture, frame: Array) -> Tensor:
     return np.concatenate([now, now - features(before), angles - 0.5], 2, dtype=np.float32)
 
 
-def storey_frame(ends: Array, storey: int) -> Array:
+def _storey_frame(ends: Array, storey: int) -> Array:
     """Return the frame of a storey's close-up, given a reading's ends."""
     own, crosswise, same_way = ends[storey : storey + 3]
     outwards = 1 if own[1, 0] > crosswise[1, 0] else -1
@@ -61,12 +63,18 @@ def storey_frame(ends: Array, storey: int) -> Array:
     return in_steps([own[1] - along / 2, along, side, (same_way[1] - own[1]) / 2], PLACE_STEP)
 
 
-def slot_states(before: Picture, after: Picture, frame: Array, shift: Array) -> Tensor:
-    """Return the logits of each `SlotState` for a storey's slots, from left to right.
+def look_closely(
+    picture: Picture, ends: Array, storey: int, before: Picture, shift: ArrayLike = (0, 0)
+) -> tuple[Array, Array]:
+    """Return the chance that each slot's block lies flush, and the log odds of a gap there.
 
     The camera has moved the picture by `shift` since `before`.
     """
+    frame = _storey_frame(ends, storey)
     earlier = frame - np.pad([in_steps(shift, PLACE_STEP)], ((0, 3), (0, 0)))
-    cuts = close_up(before, earlier), close_up(after, frame)
-    logits = load_network(MODEL)(compared(*cuts, frame)[None])[0][0]
-    return np.asarray(logits if frame[1, 0] > 0 else logits[::-1])
+    cuts = close_up(before, earlier), close_up(picture, frame)
+    outwards = load_network(MODEL)(compared(*cuts, frame)[None])[0][0]
+    logits = outwards if frame[1, 0] > 0 else outwards[::-1]
+    flush, pushed, empty = logits.T
+    gap = (empty - np.logaddexp(flush, pushed)).clip(-MOST_ODDS, MOST_ODDS)
+    return softmax(logits)[:, SlotState.FLUSH], gap

@@ -42,6 +42,7 @@ SURE_STOREYS_ALONE = 3.0
 SURE_SLOTS_ALONE = 3.5
 DISTINCT = 0.7  # Where seams are less plain than this, storeys are sometimes run together.
 REREAD_MARGIN = 2.5  # Log odds. With a smaller margin the strip is read again in other framings.
+CLOSE_UP_MARGIN = 4.5  # With a smaller one, a slot also gets a close look.
 HAND_CELLS = 6  # A hand is present with this many cells touching the tower,
 HAND_CELLS_IN_STRIP = 60  # or this many in the whole strip,
 HAND_SHARE = 0.04  # or this share of the region.
@@ -129,9 +130,11 @@ def judge(
     reading = TowerReading(True, storeys, None, None, sure, storeys_sure, look.outline, hands=hands)
     if np.median(look.azimuths) < FACE_ON:
         return reading
+    clear = in_view and look.azimuths.min() >= CLEAR_CORNER and look.structure.crosswise
+    if clear and not place:
+        look = look.with_close_ups(picture, CLOSE_UP_MARGIN)
     slots, margins = look.slots
     layers = tuple("".join(map(str, storey)) for storey in slots[::-1])
-    clear = in_view and look.azimuths.min() >= CLEAR_CORNER and look.structure.crosswise
     sure = sure and clear and margins.min() >= SURE_SLOTS_ALONE and weakest_joint(layers)[0] >= 0
     return replace(
         reading,

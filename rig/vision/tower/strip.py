@@ -21,8 +21,8 @@ MOST_TAPER = 0.8  # Limit on the logarithm of the ratio between the two ends' wi
 MOST_TAPER_PER_LENGTH = 0.2  # The same, per block length of height.
 MOST_LEAN = 0.45  # Pixels across per pixel down.
 SAMPLED_LENGTH = 66  # A picture is shrunk until a block is this long, so the warp skips no pixels.
-# A strip is placed in steps of this many pixels, so that every processor cuts it alike. With a round
-# number, some of its pixels would lie exactly between two of the picture's.
+# A strip is placed in steps of this many pixels, so that every processor cuts it alike. With a
+# round number, some of its pixels would lie exactly between two of the picture's.
 PLACE_STEP = np.pi / 6
 
 

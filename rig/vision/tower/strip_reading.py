@@ -11,6 +11,7 @@ import numpy as np
 from rig.picture import Array, Picture
 from rig.vision.network import load_network
 from rig.vision.tower import network_io
+from rig.vision.tower.close_up import look_closely
 from rig.vision.tower.network_io import PART_STRIDE, ROW_STRIDE, STRIP_PITCH, STRIP_WIDTH, Part, Row
 from rig.vision.tower.strip import TALLEST, Cut, Strip
 from rig.vision.tower.structure import MOST_STOREYS, Structure, fit_slots, fit_structure
@@ -28,6 +29,8 @@ ALONG_FACE = np.array([[1 / 6], [1 / 2], [5 / 6]])  # The slots' middles, from t
 Framings: TypeAlias = tuple[tuple[bool, float, int], ...]
 MIRRORED = ((True, 1, 0),)
 OTHER_FRAMINGS = ((False, 1.12, 6), (True, 1.12, 10), (False, 0.96, 12), (True, 1.04, 2))
+MOST_CLOSE_UPS = 3
+CLOSE_UP_WEIGHT = 0.25  # Against the strip's own odds, by logistic regression on renders.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,7 @@ class StripReading:
     parts: Array  # The likeliest `Part` in each cell of the strip.
     faces: Array  # For each row of cells: the near corner's x, then the way along either face.
     structure: Structure
+    second_opinion: Array | float = 0  # Log odds to add to each slot's.
 
     @staticmethod
     def at(picture: Picture, strip: Strip, mirror_too: bool = False) -> "StripReading":
@@ -62,6 +66,15 @@ class StripReading:
         mean = np.average(seen, 0, [min(2, len(framings))] + [1] * len(framings))
         mean[:, Row.AXIS : Row.PITCH] = self.rows[:, Row.AXIS : Row.PITCH]
         return replace(self, rows=mean, structure=fit_structure(mean))
+
+    def with_close_ups(self, picture: Picture, below: float) -> "StripReading":
+        """Return this reading with a close look at the storeys whose margins are under `below`."""
+        margins, ends = self.slots[1][::-1].min(1), self.ends
+        opinion = np.zeros((len(margins), 3))
+        for storey in np.argsort(margins[:-1][: MOST_STOREYS - 2])[:MOST_CLOSE_UPS]:
+            if margins[storey] < below:
+                opinion[storey] = -CLOSE_UP_WEIGHT * look_closely(picture, ends, storey, picture)[1]
+        return replace(self, second_opinion=opinion[::-1])
 
     @cached_property
     def _storeys(self) -> Array:
@@ -89,7 +102,7 @@ class StripReading:
     @cached_property
     def slots(self) -> tuple[Array, Array]:
         """Each storey's slots from left to right as its ends are seen, and their margins."""
-        return fit_slots(self._at_ends(self._storeys[:, Row.SLOTS :]))
+        return fit_slots(self._at_ends(self._storeys[:, Row.SLOTS :]) + self.second_opinion)
 
     @property
     def pushed(self) -> Array:

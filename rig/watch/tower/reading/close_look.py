@@ -5,17 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from rig.picture import Array, Picture
-from rig.vision.network import softmax
 from rig.vision.readings import TowerReading
-from rig.vision.tower.close_up import SlotState, slot_states, storey_frame
+from rig.vision.tower.close_up import look_closely
 from rig.vision.tower.structure import MOST_STOREYS
 from rig.watch.tower.reading.belief import slot_odds
 from rig.watch.tower.reading.move_score import CLOSE_SIGNS
 
 MOST_LOOKS = 3
-# A storey is not worth a look if it has changed by less than this, or this share of another's change.
+# A storey gets no look if its change is under this, or under this share of another's.
 LEAST_CHANGE, LEAST_SHARE = 0.04, 0.3
-MOST_ODDS = 6.0
 
 
 class Sight(NamedTuple):
@@ -39,10 +37,6 @@ def close_look(before: Sight, picture: Picture, reading: TowerReading, changed: 
     worth = (changed * (1 + swing))[:storeys].max(1)
     for storey in np.argsort(-worth)[:MOST_LOOKS]:
         if worth[storey] >= max(LEAST_CHANGE, LEAST_SHARE * worth.max()):
-            frame = storey_frame(reading.ends, storey)
-            logits = slot_states(before.picture, picture, frame, before.shift)
-            flush, pushed, empty = logits.T
-            moved = 1 - softmax(logits)[:, SlotState.FLUSH]
-            gap = (empty - np.logaddexp(flush, pushed)).clip(-MOST_ODDS, MOST_ODDS)
-            signs[storey] = np.column_stack([1 - moved, moved, moved * gap])
+            flush, gap = look_closely(picture, reading.ends, storey, before.picture, before.shift)
+            signs[storey] = np.column_stack([flush, 1 - flush, (1 - flush) * gap])
     return signs

@@ -97,7 +97,7 @@ class Count:
         in_doubt = self.before and self.belief and self._trusted and not self.settled
         doubted = self._whole if in_doubt else None
         if in_haste and self.handled and self.before and seen.moved == ():
-            # A block that is half way out looks pushed, so the next view is judged without this one.
+            # A block that is half way out looks pushed, so the next view goes without this one.
             doubted = replace(self._whole, readings=(), close=no_close_look())
         count = Count(
             seen,

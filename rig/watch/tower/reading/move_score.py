@@ -11,7 +11,8 @@ from rig.picture import Array
 
 FITTED = Path(__file__).with_name("moves.json")
 ACTS = ("pull", "placing", "poke")
-# A close look's chance that the block lies flush, that it does not, and that times the log odds of a gap.
+# From a close look: the chance that a block lies flush, the chance that none does, and the second
+# times the log odds of a gap.
 CLOSE_SIGNS = ("flush", "moved", "gap")
 READER_SIGNS = ("against", "against_near", "swing", "not_flush", "flush_swing", *CLOSE_SIGNS)
 PIXEL_SIGNS = ("change", "standing_out")
