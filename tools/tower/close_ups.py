@@ -37,7 +37,7 @@ def close_up_deliveries(
 def _sample(rng: Generator, played: Played, backdrops: Backdrops) -> tuple[Array, Array]:
     """Return the network's input, and for each slot its share of each state afterwards."""
     shots = played.before, played.outcomes[rng.integers(len(played.outcomes))]
-    moved = ~np.isclose(shots[0].pushes, shots[1].pushes, equal_nan=True).all(1)
+    moved = np.asarray(~np.isclose(shots[0].pushes, shots[1].pushes, equal_nan=True).all(1))
     storey = rng.choice(
         np.flatnonzero(moved) if moved.any() and rng.random() < MOVED else len(moved)
     )

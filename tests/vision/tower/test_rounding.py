@@ -8,7 +8,7 @@ import onnxruntime
 import pytest
 
 from rig.sim.table import SimTable
-from rig.vision.tower import finder, read_tower, strip_reading
+from rig.vision.tower import close_up, finder, read_tower, strip_reading
 
 
 @cache
@@ -25,7 +25,7 @@ def rounding_otherwise(path):
 def change_processor(monkeypatch):
     def change():
         cv2.setUseOptimized(False)
-        for module in (finder, strip_reading):
+        for module in (close_up, finder, strip_reading):
             monkeypatch.setattr(module, "load_network", rounding_otherwise)
 
     yield change

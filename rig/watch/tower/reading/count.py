@@ -98,7 +98,7 @@ class Count:
         doubted = self._whole if in_doubt else None
         if in_haste and self.handled and self.before and seen.moved == ():
             # A block that is half way out looks pushed, so the next view goes without this one.
-            doubted = replace(self._whole, readings=(), close=no_close_look())
+            doubted = replace(self._whole, readings=())
         count = Count(
             seen,
             self.belief and self.belief.carried_on(),
@@ -142,10 +142,12 @@ class Count:
         alone = replace(self, doubted=None)
         if not self.doubted or self.reading.odds is None:
             return alone
-        if self.handled and self.doubted.readings and alone.belief and alone.belief.moves != ():
+        changed = np.maximum(self.changed, self.doubted.changed)
+        if not self.doubted.readings:  # It was made in haste, and told of no move.
+            return replace(alone, before=self.doubted.before, changed=changed, handled=True)
+        if self.handled and alone.belief and alone.belief.moves != ():
             return alone
         readings = (*self.doubted.readings, *self.readings)[-len(FRAMINGS) :]
-        changed = np.maximum(self.changed, self.doubted.changed)
         return replace(self.doubted, readings=readings, changed=changed).looked_closely(self.close)
 
     @cached_property
