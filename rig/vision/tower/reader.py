@@ -39,10 +39,10 @@ SURE_SLOTS = 2.0  # In a game, where earlier pictures and the number of blocks a
 SURE_DOWN = 5.0
 # For the height and for each slot, when one picture is all the evidence.
 SURE_STOREYS_ALONE = 3.0
-SURE_SLOTS_ALONE = 3.5
+SURE_SLOTS_ALONE = 4.0
 DISTINCT = 0.7  # Where seams are less plain than this, storeys are sometimes run together.
 REREAD_MARGIN = 2.5  # Log odds. With a smaller margin the strip is read again in other framings.
-CLOSE_UP_MARGIN = 4.5  # With a smaller one, a slot also gets a close look.
+CLOSE_UP_MARGIN = 5.0  # With a smaller one, a slot also gets a close look.
 HAND_CELLS = 6  # A hand is present with this many cells touching the tower,
 HAND_CELLS_IN_STRIP = 60  # or this many in the whole strip,
 HAND_SHARE = 0.04  # or this share of the region.

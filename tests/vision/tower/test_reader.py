@@ -76,7 +76,16 @@ def test_a_corner_view_gives_every_slot(look):
     assert reading.layers == as_seen(SPARSE)
 
 
-@pytest.mark.parametrize("look", [BEECH, PAINTED, PRINTED], ids=["beech", "painted", "printed"])
+PAINT_IN_A_GAP = pytest.mark.xfail(
+    strict=True, reason="The painted side of a gap could be the end of a block that is pushed in."
+)
+
+
+@pytest.mark.parametrize(
+    "look",
+    [BEECH, pytest.param(PAINTED, marks=PAINT_IN_A_GAP), PRINTED],
+    ids=["beech", "painted", "printed"],
+)
 def test_a_corner_view_is_sure(look):
     assert read_tower(photo(look=look)[0]).sure
 
