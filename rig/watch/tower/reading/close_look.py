@@ -13,7 +13,8 @@ from rig.watch.tower.reading.move_score import CLOSE_SIGNS
 
 MOST_LOOKS = 3
 # A storey gets no look if its change is under this, or under this share of another's.
-LEAST_CHANGE, LEAST_SHARE = 0.04, 0.3
+LEAST_CHANGE, LEAST_SHARE = 0.3, 0.3
+PLAIN_GAP, PLAIN_BLOCK = -8.0, 6.0  # Beyond these odds, the reader needs no help with a slot.
 
 
 class Sight(NamedTuple):
@@ -32,9 +33,10 @@ def close_look(before: Sight, picture: Picture, reading: TowerReading, changed: 
     # Only a clear view has a place.
     if reading.place is None or reading.ends is None or earlier.odds is None:
         return signs
-    swing = (slot_odds(earlier).filled - slot_odds(reading).filled).clip(0)
+    was, now = slot_odds(earlier).filled, slot_odds(reading).filled
+    in_doubt = (was > PLAIN_GAP / 2) & (now > PLAIN_GAP) & (now < PLAIN_BLOCK)
     storeys = min(earlier.storeys or 0, reading.storeys or 0, MOST_STOREYS - 2)
-    worth = (changed * (1 + swing))[:storeys].max(1)
+    worth = (in_doubt * changed * (1 + (was - now).clip(0)))[:storeys].max(1)
     for storey in np.argsort(-worth)[:MOST_LOOKS]:
         if worth[storey] >= max(LEAST_CHANGE, LEAST_SHARE * worth.max()):
             flush, gap = look_closely(picture, reading.ends, storey, before.picture, before.shift)
