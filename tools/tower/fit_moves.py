@@ -15,6 +15,7 @@ import numpy as np
 from rig.picture import Array
 from rig.watch.events import ExpectedTower, TowerSeen
 from rig.watch.tower.reading.belief import FURTHER, slot_odds
+from rig.watch.tower.reading.close_look import no_close_look
 from rig.watch.tower.reading.count import Count
 from rig.watch.tower.reading.move_score import (
     ACTS,
@@ -126,8 +127,8 @@ def follow(game: list[Still], told: bool) -> Counter[str]:
 
 @click.command(help=__doc__)
 @click.option("--work", required=True, type=click.Path(file_okay=False, path_type=Path))
-@click.option("--seeds", default=180, help="Fit on this many games.")
-@click.option("--held-back", default=20, help="Then try this many more, with a GM who answers.")
+@click.option("--seeds", default=300, help="Fit on this many games.")
+@click.option("--held-back", default=100, help="Then try this many more, with a GM who answers.")
 @click.option("--write", is_flag=True, help="Replace the weights that the rig uses.")
 def main(work: Path, seeds: int, held_back: int, write: bool) -> None:
     played = [games(FIRST_SEED + nth, work) for nth in range(seeds + held_back)]
@@ -138,9 +139,14 @@ def main(work: Path, seeds: int, held_back: int, write: bool) -> None:
     if write:
         FITTED.write_text(text + "\n", encoding="utf-8")
         fitted_weights.cache_clear()
-    for told in (False, True):
-        tallies = (follow(game, told) for pair in played[seeds:] for game in pair)
-        click.echo(f"{'Told the blocks' if told else 'Not told'}: {dict(sum(tallies, Counter()))}")
+    tried = [game for pair in played[seeds:] for game in pair]
+    from_afar = [[still._replace(close=no_close_look()) for still in game] for game in tried]
+    for name, those, told in (
+        ("Not told", tried, False),
+        ("Told the blocks", tried, True),
+        ("The same with no close looks", from_afar, True),
+    ):
+        click.echo(f"{name}: {dict(sum((follow(game, told) for game in those), Counter()))}")
 
 
 if __name__ == "__main__":
