@@ -34,6 +34,7 @@ from rig.watch.tower.reading.towers import (
 )
 
 SURE = SURE_SLOTS  # The lead that the best tower needs: the reader's own calibrated margin.
+SURE_UNAIDED = 3.5  # The same with no count to help. A single view needs the reader's wider one.
 PLAIN_PULL = 6.5  # The lead of a pull that no poke can imitate: one that opens a storey's side.
 CERTAIN = 10.0  # Limit on the odds of a slot: about what the reader gives a well-lit one.
 # In log odds. They are estimates from how the games are played and the reader errs, not fitted.
@@ -152,7 +153,8 @@ class Belief:
         best = int(scores.argmax())
         seen = SlotOdds(*np.where(view.clear | moved[best], view.odds, self.last_seen))
         patient = bool(expected and (expected.whole or expected.counted_later))
-        belief = Belief(towers, scores, spare[tried], seen, None, patient, self.lead)._ranked()
+        lead = min(self.lead, SURE_UNAIDED)
+        belief = Belief(towers, scores, spare[tried], seen, None, patient, lead)._ranked()
 
         otherwise = blocks_in(moved != moved[best]) * blocks_in(towers != towers[best]) > 0
         if (otherwise & belief._are_close(towers, scores - scores[best], spare[tried])).any():
