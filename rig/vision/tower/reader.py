@@ -70,7 +70,9 @@ def _look_in_place(picture: Picture, place: Strip) -> StripReading | None:
     look = StripReading.at(picture, place, mirror_too=True)
     if look.structure.storeys <= STUMP + 1 or not (look.well_placed and is_confirmed(look)):
         return None
-    return look.reread() if look.structure.margin < REREAD_MARGIN else look
+    # No other framing would show what a hand hides.
+    arguable = look.structure.margin < REREAD_MARGIN and look.hand_cells_touching < HAND_CELLS
+    return look.reread() if arguable else look
 
 
 def best_look(picture: Picture, seen: Survey) -> StripReading | None:

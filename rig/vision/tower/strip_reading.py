@@ -186,7 +186,7 @@ class StripReading:
     def hands(self) -> int:
         return int(np.count_nonzero(self.parts == Part.HAND))
 
-    @property
+    @cached_property
     def hand_cells_touching(self) -> int:
         """How many cells of a hand touch the tower, and so may hide or hold a part of it."""
         near = cv2.dilate(self._body.astype(np.uint8), np.ones((5, 5), np.uint8))

@@ -50,6 +50,7 @@ class Changes:
         self._view, self._likeness = reference.view, np.ones_like(reference.view.shade)
         self._anchor = reference.view.detail.copy()
         self._moved_t: Array = np.full(self._anchor.shape, -math.inf)
+        self._noted_t = t
         tower = reference.tower
         self._rows = np.linspace(tower.y0, tower.y1, storeys + 1).astype(int)
         self.missing = np.zeros(storeys, bool)  # Bottom first: gone, or only hidden.
@@ -62,7 +63,7 @@ class Changes:
         view, _ = self._view, self._likeness = self.reference.compare(picture)
         # Each pixel is compared with itself when it last moved, so that a slow creep adds up.
         moved = view.differs(self._anchor)
-        self._moved_t[moved] = t
+        self._moved_t[moved] = self._noted_t = t
         self.stirred = self.stirred or int(np.count_nonzero(moved)) >= FINGERTIP
         np.copyto(self._anchor, view.detail, where=grown(moved, 5))
 
@@ -144,6 +145,8 @@ class Changes:
 
     def _last_moved(self, zone: tuple[slice, slice]) -> float:
         times = self._moved_t[zone]
+        if np.count_nonzero(times == self._noted_t) >= FINGERTIP:
+            return self._noted_t
         times = np.sort(times[times > -math.inf])
         return float(times[-FINGERTIP]) if len(times) >= FINGERTIP else -math.inf
 

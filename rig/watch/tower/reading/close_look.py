@@ -30,8 +30,7 @@ def no_close_look() -> Array:
 def close_look(before: Sight, picture: Picture, reading: TowerReading, changed: Array) -> Array:
     """Return each slot's `CLOSE_SIGNS`, which are 0 at the storeys that were passed over."""
     signs, earlier = no_close_look(), before.reading
-    # Only a clear view has a place.
-    if reading.place is None or reading.ends is None or earlier.odds is None:
+    if reading.hands or reading.place is None or reading.ends is None or earlier.odds is None:
         return signs
     was, now = slot_odds(earlier).filled, slot_odds(reading).filled
     in_doubt = (was > PLAIN_GAP / 2) & (now > PLAIN_GAP) & (now < PLAIN_BLOCK)

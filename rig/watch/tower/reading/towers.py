@@ -28,7 +28,8 @@ def count_blocks(layers: Layers) -> int:
 
 
 def height(towers: Array) -> Array:
-    return np.asarray((towers.any(-1) * np.arange(1, MOST_STOREYS + 1)).max(-1))
+    left, middle, right = np.moveaxis(towers, -1, 0)
+    return np.asarray(((left | middle | right) * np.arange(1, MOST_STOREYS + 1)).max(-1))
 
 
 def blocks_in(towers: Array) -> Array:
