@@ -94,6 +94,8 @@ def report(results: list[ScoredReading]) -> None:
     tally("layers, from a corner", [t.reading.layers == tuple(t.truth) for t in corners])
     tally("sure", [trial.reading.sure for trial in results])
     tally("sure but wrong", [not trial.right for trial in results if trial.reading.sure])
+    stood = [trial for trial in results if trial.reading.sure and trial.reading.standing]
+    tally("sure of a standing tower, but wrong", [not trial.right for trial in stood])
     tally("storeys sure but wrong", [not t.height_right for t in results if t.reading.storeys_sure])
     for margin in MARGINS:
         heights = [not t.height_right for t in towers if t.storey_margin >= margin]
