@@ -114,10 +114,10 @@ class Changes:
         zone = reference.zone(-0.1, 0.15)
         if self._moved_t[zone].max(initial=-math.inf) < t:
             return False
-        new, colour = self._new_since(reference.view)
-        on_it = new[zone] & (reference.body[zone] | reference.block_coloured(colour[zone]))
+        new, colour = self._new_since(reference.view, zone)
+        on_it = new & (reference.body[zone] | reference.block_coloured(colour))
         # A lamp that is moved or changed shades the tower anew, so more must differ then.
-        relit = float(np.abs(colour[0, 0] - self._view.colour[0, 0]).max()) > OTHER_HUE
+        relit = float(np.abs(colour[0, 0] - self._view.colour[zone][0, 0]).max()) > OTHER_HUE
         return area(opened(on_it)) >= (HAND if relit else FINGER)
 
     @property
@@ -187,14 +187,18 @@ class Changes:
     def _room_view(self) -> Cutout:
         return self.reference.look(self._room)
 
-    def _new_since(self, before: Cutout) -> tuple[Mask, Array]:
-        """Return where the view has a new pattern or hue, and its colours in the old light."""
-        likeness, change = self._view.likeness(before), self._view.colour - before.colour
-        same = ((likeness > ALIKE) & before.patterned)[::3, ::3]
-        light = np.median(change[::3, ::3][same], axis=0) if same.any() else np.zeros(3, np.float32)
-        change -= light
-        blue, green, red = cv2.split(change)
+    def _new_since(
+        self, before: Cutout, zone: tuple[slice, slice] = np.s_[:, :]
+    ) -> tuple[Mask, Array]:
+        """Return where a zone has a new pattern or hue, and its colours in the old light."""
+        view = self._view
+        likeness = self._likeness if before is self.reference.view else view.likeness(before)
+        same = (likeness[::3, ::3] > ALIKE) & before.patterned[::3, ::3]
+        lit = view.colour[::3, ::3][same] - before.colour[::3, ::3][same]
+        light = [float(level) for level in np.median(lit, axis=0)] if same.any() else [0.0] * 3
+        colour = cv2.subtract(view.colour[zone], np.array(light))
+        blue, green, red = cv2.split(colour - before.colour[zone])
         tinted = cv2.max(cv2.absdiff(blue, green), cv2.absdiff(red, green)) > OTHER_HUE
-        tinted &= before.is_grey == self._view.is_grey  # Night mode takes the hue from everything.
+        tinted &= before.is_grey == view.is_grey  # Night mode takes the hue from everything.
         shaded = np.abs(green) > OTHER_HUE
-        return tinted | (shaded & (likeness < ALIKE)), self._view.colour - light
+        return tinted | (shaded & (likeness[zone] < ALIKE)), colour

@@ -41,7 +41,7 @@ class Cutout:
 
     @cached_property
     def is_grey(self) -> bool:
-        return bool(np.ptp(self.pixels[::4, ::4], axis=2).mean() < LEAST_COLOUR)
+        return bool(np.ptp(cv2.split(self.pixels[::4, ::4]), axis=0).mean() < LEAST_COLOUR)
 
     @cached_property
     def patterned(self) -> Mask:

@@ -37,9 +37,10 @@ def area(mask: Mask) -> float:
 
 
 def _hue_bins(colour: Field) -> Array:
-    steps = (colour[..., ::2] - colour[..., 1:2]) / HUE_STEP + HUE_STEPS / 2
+    blue, green, red = cv2.split(colour)
+    steps = (np.array([blue, red]) - green) / HUE_STEP + HUE_STEPS / 2
     bins = steps.clip(0, HUE_STEPS - 1).astype(np.intp)
-    return bins[..., 0] * HUE_STEPS + bins[..., 1]
+    return np.asarray(bins[0] * HUE_STEPS + bins[1])
 
 
 class _Fit(NamedTuple):
