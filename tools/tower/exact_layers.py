@@ -1,4 +1,4 @@
-"""Adjusts a quantised reader very slightly, so that every processor rounds its layers alike."""
+"""Adjusts a quantised network very slightly, so that every processor rounds its layers alike."""
 
 from itertools import count
 from pathlib import Path
@@ -17,11 +17,11 @@ NUDGE = 1e-6  # A share of a scale.
 
 
 def make_exact(path: Path) -> None:
-    """Put the first layer's weights in steps, and let no 8-bit sum fall between two levels."""
+    """Put a first layer that is not 8-bit in steps, and let no 8-bit sum fall between two levels."""
     model = onnx.load(path)
     nodes = model.graph.node
     stored = {one.name: numpy_helper.to_array(one) for one in model.graph.initializer}
-    for name in next(node for node in nodes if node.op_type == "Conv").input[1:]:
+    for name in stored.keys() & next(node for node in nodes if node.op_type == "Conv").input:
         stored[name] = in_steps(stored[name], WEIGHT_STEP).astype(np.float32)
 
     scale_in = {n.output[0]: n.input[1] for n in nodes if n.op_type == "DequantizeLinear"}

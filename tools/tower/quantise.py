@@ -1,22 +1,27 @@
-"""Make the tower's strip readers quicker, by running their wide layers on whole numbers.
+"""Make the tower's strip readers and close-up quicker, by running their wide layers on whole numbers.
 
 python -m tools.tower.quantise WORK_FOLDER
 
-The first and last layers stay in floating point, because rounding there saves little for its error.
+A reader's first layers and every last layer stay in floating point, where rounding saves little.
 """
 
+from itertools import islice
 from pathlib import Path
 
 import click
+import numpy as np
 
+from rig.vision.tower import close_up
 from rig.vision.tower.strip_reading import MIRROR_MODEL, MODEL
 from tools.photographs import load_photographs
 from tools.quantising import quantise
 from tools.samples import seed_everything
 from tools.tower.backdrops import Backdrops
 from tools.tower.batches import strips
+from tools.tower.close_ups import close_up_deliveries
 from tools.tower.exact_layers import make_exact
-from tools.tower.examples import load_pool
+from tools.tower.examples import load_pool, load_shards
+from tools.tower.pairs import endless_plays
 
 BATCHES = 4
 FIRST, FIRST_KEPT = "/fine/fine.1/fine.1.0/Conv", "/cues/cues.0/Conv"
@@ -27,11 +32,18 @@ FIRST, FIRST_KEPT = "/fine/fine.1/fine.1.0/Conv", "/cues/cues.0/Conv"
 @click.option("--seed", default=1, show_default=True)
 def main(work: Path, seed: int) -> None:
     rng = seed_everything(seed)
-    backdrops = Backdrops(rng, load_photographs(work / "photos"))
+    photographs = load_photographs(work / "photos")
+    backdrops = Backdrops(rng, photographs)
     pool = load_pool(work / "pool", seed, range(2))
     for path in (MODEL, MIRROR_MODEL):
         quantise(path, (strips(rng, pool, backdrops)[0] for _ in range(BATCHES)), FIRST, FIRST_KEPT)
         make_exact(path)
+
+    plays = load_shards(work / "plays", seed, range(1), endless_plays)
+    deliveries = islice(close_up_deliveries(plays, photographs, rng), BATCHES)
+    close_ups = np.concatenate([pixels for pixels, _ in deliveries], dtype=np.float32)
+    quantise(close_up.MODEL, close_ups[:, None], "/conv1/Conv", "/head/head.2/Flatten")
+    make_exact(close_up.MODEL)
 
 
 if __name__ == "__main__":
