@@ -119,7 +119,12 @@ class Still(Watching):
             frame.events += counter.mend(t)
         elif told and told.standing and not told.sure and due:
             self.rereads += 1
-            if counter.look(self.changes, t, rereads=self.rereads).storeys_sure or not told.storeys:
+            reading = counter.look(self.changes, t, rereads=self.rereads)
+            if reading.standing is False and not told.storeys:
+                # It may have been a stripe on the wall, so the whole box is watched again.
+                counter.region.site = None
+                return _counted(frame, self.changes)
+            if reading.storeys_sure or not told.storeys:
                 frame.events += counter.tell(t)
             counter.forget_readings()
         return self

@@ -165,6 +165,18 @@ def test_a_doubtful_tower_on_a_blank_wall_does_not_blind_the_camera_to_the_real_
     assert story(table.add(1, storeys=1))[-2:] == ["22/11", "away"]
 
 
+def test_a_stripe_that_a_later_reading_finds_to_be_no_tower_is_watched_no_more():
+    stripe = TowerReading(standing=True, storeys=21, outline=(60, 40, 85, 130))
+    table = WatchedTable(read=lambda picture, box: stripe, camera=False)
+    table.camera = True
+    assert not only(TowerSeen, table.wait(1.5))[-1].sure
+    table.read = lambda picture, box: TowerReading(standing=False)
+    assert not only(TowerSeen, table.wait(3))[-1].standing
+    table.wait(12)
+    table.read = table.true_reading
+    assert "22/11" in story(table.add(1, storeys=1))
+
+
 def test_a_camera_that_is_knocked_far_aside_finds_the_tower_and_follows_the_next_move():
     table = WatchedTable(3, read=read_tower)
     table.table.tower_camera.turn(70, -25, 3)
