@@ -17,7 +17,7 @@ NUDGE = 1e-6  # A share of a scale.
 
 
 def make_exact(path: Path) -> None:
-    """Put a first layer that is not 8-bit in steps, and let no 8-bit sum fall between two levels."""
+    """Put a floating first layer in steps, and let no 8-bit sum fall between two levels."""
     model = onnx.load(path)
     nodes = model.graph.node
     stored = {one.name: numpy_helper.to_array(one) for one in model.graph.initializer}
