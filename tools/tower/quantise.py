@@ -1,4 +1,4 @@
-"""Make the tower's networks quicker, by running their wide layers on whole numbers.
+"""Make the readers and the close-up quicker, by running their wide layers on whole numbers.
 
 python -m tools.tower.quantise WORK_FOLDER
 

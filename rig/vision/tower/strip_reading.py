@@ -30,7 +30,7 @@ Framings: TypeAlias = tuple[tuple[bool, float, int], ...]
 MIRRORED = ((True, 1, 0),)
 OTHER_FRAMINGS = ((False, 1.12, 6), (True, 1.12, 10), (False, 0.96, 12), (True, 1.04, 2))
 MOST_CLOSE_UPS = 3
-CLOSE_UP_WEIGHT = 0.1  # Against the strip's own odds. With more, over 1% of sure renders are wrong.
+CLOSE_UP_WEIGHT = 0.1  # Against the strip's own odds. With more, it is often sure but wrong.
 
 
 @dataclass(frozen=True, eq=False)

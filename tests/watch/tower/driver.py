@@ -147,3 +147,15 @@ def story(events):
 
 def only(kind, events):
     return [event for event in events if isinstance(event, kind)]
+
+
+def with_odds(table, storey, odds):
+    """A reader that gives one storey's slots other odds."""
+
+    def read(picture, box):
+        reading = table.true_reading(picture, box)
+        changed = reading.odds.copy()
+        changed[storey] = odds
+        return replace(reading, odds=changed, sure=False)
+
+    return read

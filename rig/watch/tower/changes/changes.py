@@ -145,6 +145,7 @@ class Changes:
 
     def _last_moved(self, zone: tuple[slice, slice]) -> float:
         times = self._moved_t[zone]
+        # This spares the sort while something keeps moving.
         if np.count_nonzero(times == self._noted_t) >= FINGERTIP:
             return self._noted_t
         times = np.sort(times[times > -math.inf])
