@@ -125,7 +125,8 @@ def _seams(picture: Picture) -> Field:
     green = picture[:, :: math.ceil(picture.shape[1] / SEAM_COLUMNS), 1].copy()
     steps = cv2.transpose(cv2.absdiff(green, np.concatenate([green[:1], green[:-1]])))
     third = math.ceil(len(steps) / 3)
-    return np.array([side.mean(0, np.float32) for side in (steps[:third], steps[-third:])])
+    sides = steps[:third], steps[-third:]
+    return np.vstack([cv2.reduce(side, 0, cv2.REDUCE_AVG, dtype=cv2.CV_32F) for side in sides])
 
 
 def _cells(picture: Picture, window: Box) -> NDArray[np.uint8]:

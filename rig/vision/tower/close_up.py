@@ -42,8 +42,8 @@ def close_up(picture: Array, frame: Array) -> Picture:
     up = (HEIGHT / 2 - (np.arange(2 * HEIGHT) + 0.5) / 2) / PITCH
     corner, ends, side, rise = frame
     along = corner + np.outer(across.clip(0), ends) + np.outer((-across).clip(0), side)
-    points = (along + np.outer(up, rise)[:, None]).astype(np.float32)
-    cut = cv2.remap(picture, points, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    x, y = (along.T[:, None] + np.outer(rise, up)[..., None]).astype(np.float32, order="C")
+    cut = cv2.remap(picture, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return np.asarray(halved(cut), np.uint8)
 
 

@@ -5,7 +5,6 @@ neighbours, and holding up what is above it. Scores are on the scale of log odds
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -53,8 +52,8 @@ class Structure:
     def per_storey(self, rows: Array) -> Array:
         """The reader's channels averaged over each storey, with most weight on its middle."""
         y = np.arange(len(rows)) * ROW_STRIDE + ROW_STRIDE / 2
-        through = [(y - top) / (bottom - top) for top, bottom in pairwise(self.joints)]
-        weights = np.sin(np.pi * np.clip(through, 0, 1)) ** 2
+        through = (y - self.joints[:-1, None]) / np.diff(self.joints)[:, None]
+        weights = np.sin(np.pi * through.clip(0, 1)) ** 2
         return np.asarray(weights @ rows / weights.sum(1, keepdims=True))
 
 

@@ -1,6 +1,7 @@
 """Operations on masks of changed pixels."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import TypeAlias
 
 import cv2
@@ -14,12 +15,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 def opened(mask: Mask, size: int = 3) -> Mask:
     """Return the mask without specks and lines thinner than `size` pixels."""
-    kernel = np.ones((size, size), np.uint8)
-    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel) > 0)
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, _kernel(size)).view(np.bool_)
 
 
 def grown(mask: Mask, size: int = 3) -> Mask:
-    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((size, size), np.uint8)) > 0)
+    return cv2.dilate(mask.view(np.uint8), _kernel(size)).view(np.bool_)
 
 
 def closed(mask: Array, side: float) -> Array:
@@ -29,8 +29,12 @@ def closed(mask: Array, side: float) -> Array:
 
 def square(side: float) -> Array:
     """Return a square kernel whose side is the nearest odd number of pixels."""
-    odd = 2 * round(side / 2) + 1
-    return np.ones((odd, odd), np.uint8)
+    return _kernel(2 * round(side / 2) + 1)
+
+
+@cache
+def _kernel(size: int) -> Array:
+    return np.ones((size, size), np.uint8)
 
 
 def find_arms(changed: Array, entry: Array, least_area: float = 0) -> Iterator[Mask]:

@@ -86,7 +86,7 @@ class TowerTracker:
     def _step_s(self) -> float:
         """No tower falls with its top in place, so until that goes some frames are skipped."""
         changes = self.state.changes
-        topped = changes and changes.storeys and not changes.missing[-2:].any()
+        topped = changes and changes.top_in_place
         return GLANCE_S if topped or self.state.name is State.STILL else SHORTEST_STEP_S
 
     def _enter(self, state: Watching, t: float) -> None:

@@ -54,6 +54,7 @@ class Changes:
         tower = reference.tower
         self._rows = np.linspace(tower.y0, tower.y1, storeys + 1).astype(int)
         self.missing = np.zeros(storeys, bool)  # Bottom first: gone, or only hidden.
+        self.top_in_place = storeys > 0
         self.seen_t = np.full(storeys, t)  # When each storey was last in its place.
         self.stirred = False  # Whether anything in the view has moved.
         self.nearby_t = self.tower_t = -math.inf  # When anything last moved near it, and on it.
@@ -71,6 +72,7 @@ class Changes:
         self.seen_t[~self.missing] = previous_t
         self.missing = kept < self._least_kept
         self.seen_t[~self.missing] = t
+        self.top_in_place = self.storeys > 0 and not self.missing[-2:].any()
 
         nearby = self.reference.zone(NEARBY, NEARBY) if self.storeys else np.s_[:, :]
         self.nearby_t = self._last_moved(nearby)
@@ -104,7 +106,7 @@ class Changes:
 
     @property
     def top_missing(self) -> bool:
-        return bool(self.missing[-2:].any() and self.missing.sum() >= 2)
+        return not self.top_in_place and bool(self.missing.sum() >= 2)
 
     def touched(self, t: float) -> bool:
         """Whether something has just come over the tower, or a block has come to its top."""

@@ -74,10 +74,11 @@ class Reference:
             max(WIDTH, round((self.window.x1 - self.window.x0) * self._scale)),
             max(WIDTH, round((self.window.y1 - self.window.y0) * self._scale)),
         )
-        self.drift: Array = np.eye(3)  # Where the camera has since taken each point of the view.
+        self._drift: Array = np.eye(3)  # Where the camera has since taken each point of the view.
+        self.shift = 0.0, 0.0  # How far that has shifted the window, in the picture's pixels.
         self.lost = False  # Whether the room no longer matches, so that nothing can be measured.
         self._unexplained = 1.0  # The best share that has matched since the last search.
-        self.tower = self._place(outline)
+        self.tower, self._everywhere = self._place(outline), np.ones(self._size[::-1], bool)
         self.picture, self.view = picture, self.look(picture)
 
     def compare(self, picture: Picture) -> tuple[Cutout, Field]:
@@ -97,14 +98,19 @@ class Reference:
         it, since all that shows of the room may be a player who sways behind.
         """
         details = faint_detail(self.view.pixels), faint_detail(fit.view.pixels)
-        movement, before = camera_movement(*details, np.eye(2, 3))[0], self.drift
+        movement, before = camera_movement(*details, np.eye(2, 3))[0], self._drift
         if np.abs(movement[:, :2] - np.eye(2)).max() < MOST_TURN:
-            self.drift = before @ np.vstack([movement, [0, 0, 1]])
+            self._drift_to(before @ np.vstack([movement, [0, 0, 1]]))
             moved = self._fit(picture)
             if moved.room > fit.room + BETTER and moved.tower >= fit.tower:
                 return moved
-        self.drift = before
+        self._drift_to(before)
         return fit
+
+    def _drift_to(self, drift: Array) -> None:
+        centre = np.array([self._size[0] / 2, self._size[1] / 2, 1])
+        x, y, _ = (drift @ centre - centre) / self._scale
+        self._drift, self.shift = drift, (float(x), float(y))
 
     def _fit(self, picture: Picture) -> _Fit:
         view = self.look(picture)
@@ -154,16 +160,14 @@ class Reference:
         step = 1
         while self._scale * step < 0.5 and min(crop.shape[:2]) >= 4:
             crop, step = halved(crop), step * 2
-        to_crop = self.drift[:2] / self._scale
-        to_crop[:, 2] += np.array([x0 - left, y0 - top])
-        to_crop /= step
+        to_crop = (self._drift[:2] / self._scale + ((0, 0, x0 - left), (0, 0, y0 - top))) / step
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         pixels = cv2.warpAffine(crop, to_crop, self._size, None, flags, cv2.BORDER_REPLICATE)
-        inside = np.ones(self._size[::-1], np.uint8)
+        inside = self._everywhere
         if x or y:
             whole = np.ones(crop.shape[:2], np.uint8)
-            inside = np.asarray(cv2.warpAffine(whole, to_crop, self._size, None, flags))
-        return Cutout(np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0), np.uint8), inside > 0)
+            inside = np.asarray(cv2.warpAffine(whole, to_crop, self._size, None, flags) > 0)
+        return Cutout(np.asarray(cv2.GaussianBlur(pixels, (3, 3), 0), np.uint8), inside)
 
     def _place(self, outline: Outline) -> Box:
         """Where a region of the first picture lies in the view, cut to fit."""
@@ -173,15 +177,8 @@ class Reference:
 
     def in_view(self, points: Array) -> Array:
         """Where points of the newest picture lie in the view."""
-        back = np.linalg.inv(self.drift)[:2]
+        back = np.linalg.inv(self._drift)[:2]
         return np.asarray((points - self.window[:2]) * self._scale @ back[:, :2].T + back[:, 2])
-
-    @property
-    def shift(self) -> tuple[float, float]:
-        """How far the camera's movement has shifted the window, in the picture's pixels."""
-        centre = np.array([self._size[0] / 2, self._size[1] / 2, 1])
-        x, y, _ = (self.drift @ centre - centre) / self._scale
-        return float(x), float(y)
 
     def zone(self, sideways: float = 0, up: float = 0) -> tuple[slice, slice]:
         """The tower's place in the view, widened by so many tower widths."""
