@@ -141,6 +141,7 @@ class Memory(msgspec.Struct):
     count: Count = Count()
     wait: Wait | None = None
     success: tuple[int, float] | None = None  # The place and time of one that a fall may undo.
+    cut_wait_ends: float = 0  # When the last wait to which hands came would have ended.
     fall_question: FallQuestion | None = None
     before_undo: Shape | None = None  # The game's tower before the undos that can be redone.
 

@@ -33,6 +33,41 @@ def change(driver, *slots):
     driver.read(after, moved_from=before)
 
 
+def pass_an_arm_after_anas_move(driver):
+    change(driver, (4, 1), (18, 1))
+    driver.wait(1)
+    driver.hands(True)
+    driver.wait(1)
+    driver.hands(False)
+
+
+@pytest.mark.parametrize("looks_like_a_hand", [False, True])
+def test_a_fall_in_anas_ten_seconds_may_be_hers_though_an_arm_has_passed(
+    driver, start, looks_like_a_hand
+):
+    start("jenga")
+    pass_an_arm_after_anas_move(driver)
+    driver.wait(6)
+    if looks_like_a_hand:
+        driver.hands(True)
+    driver.wait(0.5)
+    driver.collapse()
+    (question,) = driver.referee["questions"]
+    assert question["text"].endswith("Did Ana bring it down, and not Ben?")
+
+
+@pytest.mark.parametrize(("idle", "at_work"), [(1, 3), (11, 0.5)])
+def test_a_fall_is_bens_once_he_is_at_work_or_anas_time_is_up(driver, start, idle, at_work):
+    start("jenga")
+    pass_an_arm_after_anas_move(driver)
+    driver.wait(idle)
+    driver.hands(True)
+    driver.wait(at_work)
+    driver.collapse()
+    assert not driver.questions
+    assert "Ben brought it down" in driver.texts()[-1]
+
+
 def test_each_move_is_followed_and_a_turn_ends_after_ten_seconds_or_at_a_touch(driver, start):
     start("jenga")
     change(driver, (4, 1))

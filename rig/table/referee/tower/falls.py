@@ -19,6 +19,18 @@ def collapsed(step: Step, rules: TowerRules[Any], collapse: Collapse) -> None:
         _record(step, rules, _fall(step, rules, collapse), Origin("tower-sensor"))
 
 
+def note_hands(step: Step, present: bool) -> None:
+    """Keep a success that hands brought forward in doubt, while no hand is at work.
+
+    An arm that only passes the tower looks like a touch, and so does the start of a fall.
+    """
+    memory = step.memory
+    if memory.wait and present:
+        memory.cut_wait_ends = memory.wait.ends
+    elif memory.success and step.now < memory.cut_wait_ends:
+        memory.success = (memory.success[0], step.now if present else memory.cut_wait_ends)
+
+
 def is_asking(step: Step) -> bool:
     asked = step.memory.fall_question
     return asked is not None and asked.kind == "fall"
