@@ -16,6 +16,7 @@ from rig.picture import Array, Box, Picture
 from rig.vision.readings import TowerReading
 from rig.vision.tower import reader
 from rig.vision.tower.finder import survey
+from rig.vision.tower.lone_picture import REREAD_ALONE, judge_alone
 from rig.vision.tower.network_io import Part
 from tools.photographs import load_photographs
 from tools.tower.backdrops import Backdrops, photographed
@@ -65,9 +66,10 @@ def compose_picture(rng: Generator, example: Example, backdrops: Backdrops) -> t
 def trials(rng: Generator, pool: list[Example], backdrops: Backdrops) -> Iterator[ScoredReading]:
     for example in pool:
         picture, box = compose_picture(rng, example, backdrops)
-        seen = survey(picture, reader.region_of(picture, box) or Box(0, 0, *picture.shape[1::-1]))
-        look = reader.best_look(picture, seen)
-        reading = reader.judge(look, seen, picture)
+        region = reader.region_of(picture, box) or Box(0, 0, *picture.shape[1::-1])
+        seen = survey(picture, region)
+        look = reader.best_look(picture, seen, REREAD_ALONE)
+        reading = judge_alone(look, seen, picture, region)
         layers = [
             "".join("01"[int(slot)] for slot in (slots[::-1] if heading.imag < 0 else slots))
             for slots, heading in zip(example.slots, example.headings, strict=True)

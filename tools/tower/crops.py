@@ -35,7 +35,7 @@ def strip_sample(
     if mirrored is not None:
         mirrored = cv2.warpAffine(mirrored, placing, size, borderValue=CLEAR)
     picture = backdrops.behind(rng, cutout, foot[1], STRIP_LENGTH, example.colour, mirrored)
-    parts = _cells(example.parts, placing, size, network_io.PART_STRIDE)
+    parts = cell_labels(example.parts, placing, size, network_io.PART_STRIDE)
     # The targets keep whatever these two cover, so the reader learns to doubt what it cannot see.
     covered = np.zeros(picture.shape[:2], bool)
     if rng.random() < 0.07:
@@ -64,8 +64,8 @@ def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple
     zoom = length / (LENGTH * PIXELS_PER_MM)
     middles = example.anchors.mean(1)
     aim = middles[rng.integers(len(middles))] if len(middles) else example.foot
-    turn = _turn(rng.normal(0, 0.06)) @ np.diag([rng.choice([-1, 1]), rng.uniform(0.85, 1.15)])
-    placing = _placing(turn * zoom, aim, VIEW * rng.uniform(0.15, 0.85, 2))
+    turn = turned(rng.normal(0, 0.06)) @ np.diag([rng.choice([-1, 1]), rng.uniform(0.85, 1.15)])
+    placing = placed_at(turn * zoom, aim, VIEW * rng.uniform(0.15, 0.85, 2))
     shrink = min(1, 1.3 * zoom)
     small = cv2.resize(example.cutout, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     cutout = cv2.warpAffine(small, placing / [shrink, shrink, 1], (VIEW, VIEW), borderValue=CLEAR)
@@ -73,7 +73,7 @@ def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple
     picture = backdrops.behind(rng, cutout, foot[1], max(length, 26), example.colour)
 
     side = VIEW // network_io.CELL_STRIDE
-    parts = _cells(example.parts, placing, (VIEW, VIEW), 2).reshape(side, 4, side, 4)
+    parts = cell_labels(example.parts, placing, (VIEW, VIEW), 2).reshape(side, 4, side, 4)
     targets = np.zeros((len(Cell), side, side), np.float32)
     targets[Cell.LOOSE] = (parts == Part.LOOSE).mean((1, 3))
     targets[Cell.HAND] = (parts == Part.HAND).mean((1, 3))
@@ -90,11 +90,11 @@ def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple
 _MIRRORED = np.array([0, 1, 2, 3, 5, 4, 9, 10, 11, 6, 7, 8], np.uint8)
 
 
-def _turn(angle: float) -> Array:
+def turned(angle: float) -> Array:
     return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
 
-def _placing(linear: Array, point: Array, at: Array) -> Array:
+def placed_at(linear: Array, point: Array, at: Array) -> Array:
     return np.column_stack([linear, at - linear @ point])
 
 
@@ -102,7 +102,7 @@ def _centres(count: int, stride: int) -> Array:
     return np.arange(count) * stride + (stride - 1) / 2
 
 
-def _cells(labels: Array, placing: Array, size: tuple[int, int], stride: int) -> Array:
+def cell_labels(labels: Array, placing: Array, size: tuple[int, int], stride: int) -> Array:
     coarse = (placing - np.array([[0, 0, 1], [0, 0, 1]]) * (stride - 1) / 2) / stride
     shape = (size[0] // stride, size[1] // stride)
     return cv2.warpAffine(labels, coarse, shape, flags=cv2.INTER_NEAREST)
@@ -122,11 +122,11 @@ def _strip_placing(rng: Generator, example: Example, height: int) -> Array:
     down = across if slack > 1 else min(STRIP_PITCH / pitch, 1.6 * across)
     shear = np.array([[1, rng.normal(0, 0.015 * slack)], [rng.normal(0, 0.03), 1]])
     stretch = np.diag([across * rng.choice([-1, 1]), down * np.exp(rng.normal(0, 0.07))])
-    linear = _turn(rng.normal(0, 0.02 * slack)) @ shear @ stretch
+    linear = turned(rng.normal(0, 0.02 * slack)) @ shear @ stretch
     at = (STRIP_WIDTH / 2 + rng.normal(0, 2 * slack), height * rng.uniform(0.3, 0.8))
     if rng.random() < BACKDROP_ONLY:
-        return _placing(linear, aim - (0, 10 * height), np.array(at))
-    placing = _placing(linear, aim, np.array(at))
+        return placed_at(linear, aim - (0, 10 * height), np.array(at))
+    placing = placed_at(linear, aim, np.array(at))
     if len(example.anchors) and rng.random() < 0.75:
         # Shift the crop away from empty rows at one end, to show storeys cut off at the other.
         top, bottom = example.anchors[[-1, 0], [1, 0]] @ placing[1, :2] + placing[1, 2]

@@ -17,7 +17,7 @@ from rig.sim.render import Camera, Ground, Scene, Solid, render
 from rig.sim.render.ground import draw_ground
 from rig.sim.render.shading import shade
 from rig.vision.tower.network_io import Part
-from tools.tower.scenes import Tabletop, random_lights, random_tabletop
+from tools.tower.scenes import USUAL_FALLS, Falls, Tabletop, random_lights, random_tabletop
 from tools.tower.sets import LENGTH, BlockSet, random_set
 from tools.tower.tracing import traced
 
@@ -70,15 +70,15 @@ def load_shards(
     return pool
 
 
-def endless_examples(rng: Generator) -> Iterator[Example]:
+def endless_examples(rng: Generator, falls: Falls = USUAL_FALLS) -> Iterator[Example]:
     while True:
         blocks = random_set(rng)
         for _ in range(TABLETOPS_PER_SET):
-            yield _example(rng, blocks)
+            yield _example(rng, blocks, falls)
 
 
-def _example(rng: Generator, blocks: BlockSet) -> Example:
-    table = random_tabletop(rng, blocks)
+def _example(rng: Generator, blocks: BlockSet, falls: Falls) -> Example:
+    table = random_tabletop(rng, blocks, falls)
     camera = framed(table)
     solids = [*table.blocks.values(), *table.loose, *table.hands, *table.plate, *table.props]
     scene = random_scene(rng, solids, camera)

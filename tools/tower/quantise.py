@@ -1,4 +1,4 @@
-"""Make the readers and the close-up quicker, by running their wide layers on whole numbers.
+"""Make every network but the finder quicker, by running their wide layers on whole numbers.
 
 python -m tools.tower.quantise WORK_FOLDER
 
@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from rig.vision.tower import close_up
+from rig.vision.tower import close_up, stump
 from rig.vision.tower.strip_reading import MIRROR_MODEL, MODEL
 from tools.photographs import load_photographs
 from tools.quantising import quantise
@@ -22,6 +22,7 @@ from tools.tower.close_ups import close_up_deliveries
 from tools.tower.exact_layers import make_exact
 from tools.tower.examples import load_pool, load_shards
 from tools.tower.pairs import endless_plays
+from tools.tower.wreckage import endless_falls, wreckage_deliveries
 
 BATCHES = 4
 FIRST, FIRST_KEPT = "/fine/fine.1/fine.1.0/Conv", "/cues/cues.0/Conv"
@@ -44,6 +45,12 @@ def main(work: Path, seed: int) -> None:
     close_ups = np.concatenate([pixels for pixels, _ in deliveries], dtype=np.float32)
     quantise(close_up.MODEL, close_ups[:, None], "/conv1/Conv", "/head/head.2/Flatten")
     make_exact(close_up.MODEL)
+
+    falls = load_shards(work / "falls", seed, range(1), endless_falls)
+    deliveries = islice(wreckage_deliveries(falls, photographs, rng), BATCHES)
+    heaps = np.concatenate([pixels for pixels, *_ in deliveries], dtype=np.float32)
+    quantise(stump.MODEL, heaps[:, None], "/conv1/Conv", "/head/head.3/Conv")
+    make_exact(stump.MODEL)
 
 
 if __name__ == "__main__":

@@ -39,6 +39,15 @@ GAMES = (
 GAME_SHARES = (0.06, 0.14, 0.2, 0.2, 0.14, 0.1, 0.16)
 
 
+@dataclass(frozen=True)
+class Falls:
+    share: float  # of the tabletops on which the tower has fallen
+    stumps: tuple[int, ...]  # the storeys that a fall leaves standing, each as likely as the next
+
+
+USUAL_FALLS = Falls(0.14, (0, 0, 0, 1, 2, 2, 3, 3, 3, 4, 5))
+
+
 @dataclass(frozen=True, eq=False)
 class Tabletop:
     layers: list[str]
@@ -53,9 +62,9 @@ class Tabletop:
     camera: Camera
 
 
-def random_tabletop(rng: Generator, blocks: BlockSet) -> Tabletop:
-    fallen = rng.random() < 0.14
-    storeys = int(rng.choice([0, 0, 0, 1, 2, 2, 3, 3, 3, 4, 5])) if fallen else _height(rng)
+def random_tabletop(rng: Generator, blocks: BlockSet, falls: Falls = USUAL_FALLS) -> Tabletop:
+    fallen = rng.random() < falls.share
+    storeys = int(rng.choice(falls.stumps)) if fallen else _height(rng)
     plate = _plate(rng, blocks) if rng.random() < 0.5 else []
     floor = float(plate[0].centre[2] + plate[0].half[2]) if plate else 0.0
     layers = _layers(rng, storeys)

@@ -14,7 +14,7 @@ from rig.sim.render import render
 from rig.sim.shapes import Place
 from rig.sim.table import SimTable
 from rig.vision.readings import TowerReading
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.changes.reference import Reference
 from rig.watch.tower.reading.close_look import close_look, no_close_look
@@ -56,7 +56,7 @@ class Camera:
             changes.note(picture, t, t - 1)
         shift = changes.reference.shift if changes else (0, 0)
         box = region.box(picture, 0 if changes else None, shift)
-        reading = read_tower(picture, box, changes.reading.place if changes else None)
+        reading = read_in_game(picture, box, changes.reading.place if changes else None)
         changed = changes.slots_changed(reading) if changes else None
         close = no_close_look()
         if changes and changed is not None:

@@ -9,8 +9,6 @@ from typing import Any
 
 import click
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -20,39 +18,18 @@ from tools.samples import seed_everything
 from tools.tower.close_ups import close_up_deliveries
 from tools.tower.examples import load_shards
 from tools.tower.pairs import endless_plays
+from tools.tower.resnet import HalfResNet
 from tools.training import NetworkSpec, TrainingRun, conv, run_options
 
-PRETRAINED = "timm/resnet18.a1_in1k"
 STRIDE = 16
-# How much red, green and blue each of a picture's features stands for.
-FEATURE_COLOURS = torch.tensor([[1, 1, 1], [0.33, 0.33, -0.66], [0.5, -0.5, 0], [0.2, 0.2, 0.2]])
 
 
-class BasicBlock(nn.Module):
-    """A ResNet's block, with the names that the pretrained weights have."""
-
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__()
-        stride = outputs // inputs
-        self.conv1, self.bn1, _ = conv(inputs, outputs, stride)
-        self.conv2, self.bn2, _ = conv(outputs, outputs)
-        self.downsample = conv(inputs, outputs, stride, 1)[:2] if stride > 1 else nn.Identity()
-
-    def forward(self, features: Tensor) -> Tensor:
-        change = self.bn2(self.conv2(self.bn1(self.conv1(features)).relu()))
-        return (self.downsample(features) + change).relu()
-
-
-class CloseUpReader(nn.Module):
+class CloseUpReader(HalfResNet):
     """The first half of a pretrained ResNet, and a head that knows where each slot is."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.conv1, self.bn1, _ = conv(CHANNELS, 64, 2, 7)
-        self.layer1 = nn.Sequential(BasicBlock(64, 64), BasicBlock(64, 64))
-        self.layer2 = nn.Sequential(BasicBlock(64, 128), BasicBlock(128, 128))
-        pretrained = _pretrained()
-        self.load_state_dict({name: pretrained[name] for name in self.state_dict()})
+        super().__init__(CHANNELS)
+        self.load_pretrained(_with_difference)
         self.head = nn.Sequential(
             conv(128, 128, 2),
             conv(128, 32, size=1),
@@ -63,18 +40,14 @@ class CloseUpReader(nn.Module):
         )
 
     def forward(self, pixels: Tensor) -> Tensor:
-        fine = self.bn1(self.conv1(pixels.permute(0, 3, 1, 2))).relu()
-        features = self.layer2(self.layer1(functional.max_pool2d(fine, 3, 2, 1)))
-        return torch.reshape(self.head(features), (-1, 3, len(SlotState)))
+        return torch.reshape(self.head(self.features(pixels)), (-1, 3, len(SlotState)))
 
 
-def _pretrained() -> dict[str, Tensor]:
-    """Return the ResNet's weights, with first filters that see a close-up and its difference."""
-    weights: dict[str, Tensor] = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
-    filters = torch.einsum("ocxy,fc->ofxy", weights["conv1.weight"], FEATURE_COLOURS)
+def _with_difference(filters: Tensor) -> Tensor:
+    """Return first filters that see a close-up, its difference and its angles."""
     signs = torch.tensor([1, -1]).repeat(len(filters) // 2)[:, None, None, None]
     angles = torch.zeros_like(filters[:, :2])
-    return weights | {"conv1.weight": torch.cat([filters, filters * signs, angles], 1)}
+    return torch.cat([filters, filters * signs, angles], 1)
 
 
 def losses(model: nn.Module, batch: list[Tensor]) -> dict[str, Tensor]:

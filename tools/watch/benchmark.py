@@ -20,7 +20,7 @@ from rig.devices.recordings import video_frames
 from rig.picture import Box
 from rig.sim.table import SimTable
 from rig.vision.dice import read_dice
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.tower.watcher import TowerWatcher
 from rig.watch.tray.watcher import TrayWatcher
 
@@ -119,14 +119,14 @@ def main(tower: Path | None, box: Box | None, until: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if tower is None:
             busy, of_busy = Path(folder, "busy.mp4"), Cost()
-            watcher = TowerWatcher(film_busy_tower(busy), of_busy.counting(read_tower))
+            watcher = TowerWatcher(film_busy_tower(busy), of_busy.counting(read_in_game))
             measure(watcher, of_busy, busy, until)
             busy_ratio = report("Busy tower", of_busy)
             dice, tower = Path(folder, "dice.mp4"), Path(folder, "tower.mp4")
             box = film_still_table(dice, tower)
             measure(TrayWatcher(of_tray.counting(read_dice)), of_tray, dice, until)
             tray_ratio = report("Tray", of_tray)
-        measure(TowerWatcher(box, of_tower.counting(read_tower)), of_tower, tower, until)
+        measure(TowerWatcher(box, of_tower.counting(read_in_game)), of_tower, tower, until)
     slow = report("Tower", of_tower) > MOST_STILL or busy_ratio > MOST_BUSY
     if slow or tray_ratio > MOST_TRAY_RATIO or of_tray.readings:
         raise click.ClickException(

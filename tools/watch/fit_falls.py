@@ -14,7 +14,7 @@ import click
 import numpy as np
 
 from rig.picture import Array
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.events import Collapse
 from rig.watch.playback import frame_calls, play, tilt_calls
 from rig.watch.tower.falls import FITTED, FallScore, Signs
@@ -46,7 +46,7 @@ def watch(episode: Episode, watcher: TowerWatcher, tilt: bool) -> list[Collapse]
     return [event for event in events if isinstance(event, Collapse)]
 
 
-def examples(episode: Episode, read: ReadTower = read_tower) -> list[Signs]:
+def examples(episode: Episode, read: ReadTower = read_in_game) -> list[Signs]:
     """Return the signs that the reader confirmed: of a fall, only those once it had landed."""
     recorder, found = Recorder({}, act=0, ask=0), []
     landed_t = -math.inf if episode.impact_t is None else episode.impact_t + LANDED_S
@@ -90,7 +90,7 @@ def logistic_regression(x: Array, y: Array) -> Array:
     return weights
 
 
-def try_out(score: FallScore, episodes: Iterable[Episode], read: ReadTower = read_tower) -> None:
+def try_out(score: FallScore, episodes: Iterable[Episode], read: ReadTower = read_in_game) -> None:
     outcomes: dict[bool, list[tuple[str, float]]] = {False: [], True: []}
     for episode in episodes:
         for tilt, results in outcomes.items():

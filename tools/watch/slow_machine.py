@@ -16,7 +16,8 @@ from typing import Any
 import click
 
 from rig.app import cli
-from rig.vision import dice, tower
+from rig.vision import dice
+from rig.vision.tower import reader
 from tools.server.served import NEW_GAME, Served
 
 SLOWER = 8
@@ -59,7 +60,7 @@ def measure(served: Served) -> None:
 if __name__ == "__main__":
     if sys.argv[1:2] == ["serve"]:
         # The watchers are not imported until the command runs, so they get these.
-        dice.read_dice, tower.read_tower = slowed(dice.read_dice), slowed(tower.read_tower)
+        dice.read_dice, reader.read_in_game = slowed(dice.read_dice), slowed(reader.read_in_game)
         cli.main()
     with (
         tempfile.TemporaryDirectory() as data,

@@ -76,7 +76,7 @@ def check_readers() -> Check:
         # Imported here, because a library that will not load is one of the faults to report.
         from rig.vision.dice import company, cubes, faces, likeness, marks, read_dice
         from rig.vision.network import load_network
-        from rig.vision.tower import close_up, read_tower, strip_reading
+        from rig.vision.tower import close_up, read_tower, strip_reading, stump
 
         read_dice(noise)
         read_tower(noise)
@@ -89,6 +89,7 @@ def check_readers() -> Check:
         load_network(strip_reading.MODEL)
         load_network(strip_reading.MIRROR_MODEL)
         load_network(close_up.MODEL)
+        load_network(stump.MODEL)
     except Exception as error:
         return Check("readers", False, f"They do not run ({error}). Install the rig again.")
     return Check("readers", True, "The dice and tower readers run.")

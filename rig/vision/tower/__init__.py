@@ -1,6 +1,6 @@
 """Reads a tower, block by block, from one picture."""
 
 from rig.vision.tower.drawing import annotate
-from rig.vision.tower.reader import read_tower
+from rig.vision.tower.lone_picture import read_tower
 
 __all__ = ["annotate", "read_tower"]

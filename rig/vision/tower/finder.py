@@ -9,8 +9,8 @@ import numpy as np
 
 from rig.picture import Array, Box, Picture
 from rig.vision.network import load_network
-from rig.vision.tower.network_io import CELL_STRIDE, FINDER_LENGTH, PADDING, Cell, features
-from rig.vision.tower.strip import Strip, edge_colour, shrunk
+from rig.vision.tower.network_io import CELL_STRIDE, FINDER_LENGTH, Cell, features
+from rig.vision.tower.strip import Strip, padded, shrunk
 
 MODEL = Path(__file__).with_name("finder.onnx")
 
@@ -65,11 +65,7 @@ def _views(picture: Picture, region: Box) -> Iterator[tuple[Array, Array, float]
     for doublings in range(int(np.log2(finest / coarsest)) + 1):
         scale = coarsest * 2**doublings
         view = shrunk(part, scale)
-        below, right = (-side % PADDING for side in view.shape[:2])
-        padded = cv2.copyMakeBorder(
-            view, 0, below, 0, right, cv2.BORDER_CONSTANT, value=edge_colour(view)
-        )
-        cells = load_network(MODEL)(features(padded)[None])[0][0]
+        cells = load_network(MODEL)(features(padded(view))[None])[0][0]
         middles = (np.indices(cells.shape[1:])[::-1].transpose(1, 2, 0) + 0.5) * CELL_STRIDE
         yield cells, middles * size / view.shape[1::-1] + region[:2] - 0.5, scale
 

@@ -1,4 +1,4 @@
-"""What goes into the tower's two networks and what comes out. Training shares these."""
+"""What goes into the tower's networks and what comes out. Training shares these."""
 
 from enum import IntEnum
 
@@ -15,7 +15,7 @@ ROW_STRIDE = 2  # Pixels per row of the reader's output.
 PART_STRIDE = 4  # Pixels per cell of the reader's map of parts.
 CELL_STRIDE = 8  # Pixels per cell of the finder's output.
 FINDER_LENGTH = 22.0  # A block's length in pixels, in the middle of the finder's range.
-PADDING = 16  # Both networks take pictures whose sides are multiples of this.
+PADDING = 16  # The networks take pictures whose sides are multiples of this.
 
 # The readers' 8-bit layers turn a difference in the last bit into one that can change a count. So
 # the features come in steps, with so few digits that every processor sums them exactly.

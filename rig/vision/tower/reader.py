@@ -37,9 +37,7 @@ CLEAR_CORNER = 16.0  # Degrees from square on, over which the count can be sure.
 SURE_STOREYS = 1.5
 SURE_SLOTS = 2.0  # In a game, where earlier pictures and the number of blocks also have a say.
 SURE_DOWN = 5.0
-# For the height and for each slot, when one picture is all the evidence.
-SURE_STOREYS_ALONE = 3.0
-SURE_SLOTS_ALONE = 4.0
+SURE_SLOTS_ALONE = 4.0  # When one picture is all the evidence.
 DISTINCT = 0.7  # Where seams are less plain than this, storeys are sometimes run together.
 REREAD_MARGIN = 2.5  # Log odds. With a smaller margin the strip is read again in other framings.
 CLOSE_UP_MARGIN = 5.0  # With a smaller one, a slot also gets a close look.
@@ -49,10 +47,10 @@ HAND_SHARE = 0.04  # or this share of the region.
 SMALLEST_BLOCK = 28  # In pixels of length. Below it the seams between storeys begin to vanish.
 
 
-def read_tower(
+def read_in_game(
     picture: Picture, box: Box | None = None, place: Strip | None = None
 ) -> TowerReading:
-    """Read the most prominent tower in `box`, which may be loose, or else in the whole picture.
+    """Read the tower for a watcher, which has other pictures to check a sure reading against.
 
     If a tower still stands in an earlier reading's `place`, it is read there, much quicker and
     with no second opinion on its doubtful slots.
@@ -75,7 +73,9 @@ def _look_in_place(picture: Picture, place: Strip) -> StripReading | None:
     return look.reread() if arguable else look
 
 
-def best_look(picture: Picture, seen: Survey) -> StripReading | None:
+def best_look(
+    picture: Picture, seen: Survey, reread_below: float = REREAD_MARGIN
+) -> StripReading | None:
     """Return the strip reading of the likeliest tower, or None if there is no candidate."""
     readings, bar = [], LEAST_WEIGHT
     for candidate in seen.candidates[:MOST_CANDIDATES]:
@@ -87,11 +87,15 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
             bar = max(bar, RIVAL_SHARE * candidate.weight)
     if not readings:
         return None
-    look = max(readings, key=_standing_score)
+    look = _refitted(picture, max(readings, key=_standing_score))
+    return look.reread() if _needs_reread(look, reread_below) else look
+
+
+def _refitted(picture: Picture, look: StripReading) -> StripReading:
     if look.structure.storeys > STUMP and look.well_placed:
         # One more pass settles a plain view. Any other is cut again to its fit.
         both = look.reread(MIRRORED)
-        if both.structure.storeys and both.well_placed and not _needs_reread(both):
+        if both.structure.storeys and both.well_placed and not _needs_reread(both, REREAD_MARGIN):
             return both
     for _ in range(MOST_REFITS):
         if not look.structure.storeys:
@@ -99,16 +103,14 @@ def best_look(picture: Picture, seen: Survey) -> StripReading | None:
         look = StripReading.at(picture, look.better_strip(), mirror_too=True)
         if look.structure.storeys and look.well_placed:
             break
-    return look.reread() if _needs_reread(look) else look
+    return look
 
 
-def _needs_reread(look: StripReading) -> bool:
+def _needs_reread(look: StripReading, below: float) -> bool:
     if look.structure.storeys < STUMP:
         return False
     slots_show = np.median(look.azimuths) >= FACE_ON
-    return look.structure.margin < REREAD_MARGIN or (
-        bool(slots_show) and look.slots[1].min() < REREAD_MARGIN
-    )
+    return look.structure.margin < below or bool(slots_show and look.slots[1].min() < below)
 
 
 def judge(
@@ -126,9 +128,7 @@ def judge(
         and _in_frame(look, picture)
     )
     storeys_sure = in_view and look.structure.margin >= SURE_STOREYS
-    sure = (
-        in_view and look.structure.margin >= SURE_STOREYS_ALONE and look.least_distinct >= DISTINCT
-    )
+    sure = storeys_sure and look.least_distinct >= DISTINCT
     reading = TowerReading(True, storeys, None, None, sure, storeys_sure, look.outline, hands=hands)
     if np.median(look.azimuths) < FACE_ON:
         return reading
@@ -154,12 +154,12 @@ def judge(
 def _no_tower(look: StripReading | None, seen: Survey) -> TowerReading:
     hands = seen.hands >= HAND_SHARE or (look is not None and look.hands >= HAND_CELLS_IN_STRIP)
     if look is None or hands:
-        return TowerReading(standing=False, heap=seen.loose >= HEAP and not hands, hands=hands)
-    wreckage = seen.loose >= WRECKAGE, look.loose >= WRECKAGE_CELLS
-    heap = any(wreckage) and _stump_lead(look) >= SURE_DOWN
-    # A heap or a finger can hide a low tower, so both networks must see loose blocks alone.
-    sure = heap and all(wreckage) and look.hands < HAND_CELLS
-    return TowerReading(standing=False, sure=sure, heap=heap)
+        heap = seen.loose >= HEAP and not hands
+        return TowerReading(standing=False, sure=heap, heap=heap, hands=hands)
+    wreckage = seen.loose >= WRECKAGE or look.loose >= WRECKAGE_CELLS
+    heap = wreckage and _stump_lead(look) >= SURE_DOWN
+    # A finger can hide a low tower.
+    return TowerReading(standing=False, sure=heap and look.hands < HAND_CELLS, heap=heap)
 
 
 def _slot_odds(look: StripReading) -> Array:

@@ -96,7 +96,7 @@ class Strip:
             [0, down, (0.5 - y0) * down - 0.5],
             [0, 0, 1],
         ]
-        middle, padding = (STRIP_WIDTH - 1) / 2, edge_colour(part)
+        middle, padding = (STRIP_WIDTH - 1) / 2, _edge_colour(part)
 
         def cut(widening: float, drop: int) -> Array:
             framing = [[1 / widening, 0, middle - middle / widening], [0, 1, -drop], [0, 0, 1]]
@@ -122,6 +122,13 @@ def shrunk(picture: Array, scale: float) -> Array:
     return cv2.convertScaleAbs(resized)
 
 
-def edge_colour(picture: Array) -> list[float]:
+def padded(picture: Array) -> Array:
+    """Return the picture with enough below it and to its right for a network to take it."""
+    below, right = (-side % PADDING for side in picture.shape[:2])
+    colour = _edge_colour(picture)
+    return cv2.copyMakeBorder(picture, 0, below, 0, right, cv2.BORDER_CONSTANT, value=colour)
+
+
+def _edge_colour(picture: Array) -> list[float]:
     """Return the median colour of the picture's sides, as padding that adds no strong edge."""
     return [float(level) for level in np.median(picture[::4, [0, -1]], axis=(0, 1))]

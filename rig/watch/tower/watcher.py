@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rig.devices.interfaces import TiltSamples
 from rig.picture import Box, Picture
 from rig.vision.readings import DOUBTFUL_INK, SURE_INK
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.vision.tower.stability import assess
 from rig.watch.events import Bump, CameraState, Collapse, ExpectedTower, Hands, TableEvent
 from rig.watch.explain import Explain, Mark
@@ -36,7 +36,7 @@ class TowerWatcher:
     def __init__(
         self,
         box: Box | None = None,
-        read: ReadTower = read_tower,
+        read: ReadTower = read_in_game,
         explain: Explain = lambda t, why: None,
         score: FallScore | None = None,
     ) -> None:

@@ -28,6 +28,7 @@ from rig.sim.table import SimTable
 from rig.vision.network import load_network
 from rig.vision.readings import TowerReading
 from rig.vision.tower import finder, read_tower
+from rig.vision.tower.reader import read_in_game
 
 SPARSE = ("111", "101", "110", "011", "010", "111", "101", "110", "111", "100")
 BEECH = BlockLook()
@@ -140,17 +141,17 @@ def test_only_a_small_tower_is_sought_in_the_finest_view(monkeypatch):
 
 
 def test_a_tower_that_has_grown_in_its_place_is_read_with_no_search(monkeypatch):
-    place = read_tower(photo()[0]).place
+    place = read_in_game(photo()[0]).place
     taller = (*SPARSE[:-1], "111", "010")
     monkeypatch.setattr(finder, "load_network", None)
-    assert read_tower(photo(taller)[0], place=place).layers == as_seen(taller)
+    assert read_in_game(photo(taller)[0], place=place).layers == as_seen(taller)
 
 
 def test_a_tower_that_has_left_its_place_is_searched_for():
     picture, _ = photo()
-    place = read_tower(picture).place
-    assert read_tower(np.roll(picture, 70, axis=1), place=place).layers == as_seen(SPARSE)
-    assert read_tower(photo(SPARSE[:2], fallen=14)[0], place=place).standing is False
+    place = read_in_game(picture).place
+    assert read_in_game(np.roll(picture, 70, axis=1), place=place).layers == as_seen(SPARSE)
+    assert read_in_game(photo(SPARSE[:2], fallen=14)[0], place=place).standing is False
 
 
 def test_a_pole_behind_the_tower_is_not_read_in_its_place():
@@ -182,6 +183,16 @@ def test_a_face_on_view_gives_storeys_and_no_blocks():
 @pytest.mark.parametrize("stump", [(), ("111", "101"), ("111", "111", "110")])
 def test_a_heap_or_a_stump_is_not_standing(stump):
     assert read_tower(photo(stump, fallen=14)[0]) == TowerReading(standing=False, sure=True)
+
+
+@pytest.mark.parametrize(
+    ("storeys", "fallen", "azimuth", "elevation"),
+    [(4, 20, 180, 25), (4, 40, 225, 14), (5, 30, 45, 25), (5, 40, 225, 35)],
+)
+def test_a_low_tower_under_a_heap_is_no_sure_fall(storeys, fallen, azimuth, elevation):
+    picture, _ = photo(("111",) * storeys, fallen=fallen, azimuth=azimuth, elevation=elevation)
+    reading = read_tower(picture)
+    assert reading.standing or not reading.sure
 
 
 def test_an_empty_table_is_not_taken_for_a_fall():

@@ -8,7 +8,7 @@ import onnxruntime
 import pytest
 
 from rig.sim.table import SimTable
-from rig.vision.tower import close_up, finder, read_tower, strip_reading
+from rig.vision.tower import close_up, finder, read_tower, strip_reading, stump
 
 
 @cache
@@ -25,7 +25,7 @@ def rounding_otherwise(path):
 def change_processor(monkeypatch):
     def change():
         cv2.setUseOptimized(False)
-        for module in (close_up, finder, strip_reading):
+        for module in (close_up, finder, strip_reading, stump):
             monkeypatch.setattr(module, "load_network", rounding_otherwise)
 
     yield change
@@ -38,3 +38,13 @@ def test_no_slots_odds_depend_on_the_processors_rounding(change_processor):
     change_processor()
     there = [read_tower(picture).odds for picture in pictures]
     np.testing.assert_allclose(there, here, atol=0.001)
+
+
+def test_nor_do_the_odds_of_a_stump(change_processor):
+    table = SimTable(1, 40, 16)
+    table.topple(stump=3)
+    table.advance(5)
+    picture = table.tower_camera.picture()
+    here = stump.odds_of_stack(picture, table.tower_box, 4)
+    change_processor()
+    assert stump.odds_of_stack(picture, table.tower_box, 4) == pytest.approx(here, abs=0.001)

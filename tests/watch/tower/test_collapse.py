@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rig.vision.readings import TowerReading
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.events import Bump, Collapse, Replay, TowerSeen
 from rig.watch.tower.changes.changes import Changes
 from rig.watch.tower.replay_buffer import AFTER_S, BEFORE_S
@@ -139,7 +139,7 @@ def test_a_tower_that_is_down_when_the_only_sensor_comes_back_is_asked_about():
 @pytest.mark.parametrize("seed", [1, 3])
 @pytest.mark.parametrize("behind_arm", [False, True])
 def test_a_fall_is_not_hidden_by_an_arm_that_was_in_the_last_picture_before_it(seed, behind_arm):
-    table = WatchedTable(seed, camera=False, read=read_tower)
+    table = WatchedTable(seed, camera=False, read=read_in_game)
     table.table.topple(behind_arm=behind_arm)
     table.table.advance(0.38)
     table.table.tower_camera.fail("frozen")
@@ -256,7 +256,7 @@ def test_a_reader_that_loses_an_untouched_tower_invents_no_fall():
 
 @pytest.mark.parametrize("bare", [False, True], ids=["sleeve", "hand"])
 def test_an_arm_near_the_lens_is_no_fall_and_no_shorter_tower(bare):
-    table = WatchedTable(3, read=read_tower)
+    table = WatchedTable(3, read=read_in_game)
     now = table.table.now
     table.lens = Sleeve(np.random.default_rng(1), table.outline, now, now + 4, bare).over
     assert story(table.wait(5))[:2] == ["hands", "away"]
@@ -267,13 +267,13 @@ def test_an_arm_near_the_lens_is_no_fall_and_no_shorter_tower(bare):
 
 @pytest.mark.parametrize("seed", [3, 42, 71, 217])
 def test_a_hand_the_colour_of_the_blocks_or_the_table_is_no_fall(seed):
-    table = WatchedTable(seed, read=read_tower, fps=10)
+    table = WatchedTable(seed, read=read_in_game, fps=10)
     assert story(table.reach_past_tower())[:2] == ["hands", "away"]
     assert not only(Collapse, table.events)
 
 
 def test_the_top_storeys_knocked_off_are_a_fall_to_the_real_reader():
-    table = WatchedTable(4, read=read_tower, blocks=30, storeys=13)
+    table = WatchedTable(4, read=read_in_game, blocks=30, storeys=13)
     assert story(table.topple(stump=8))[:2] == ["hands", "fall"]
 
 
@@ -288,7 +288,7 @@ def test_hands_that_hide_a_tower_before_a_brick_wall_are_no_fall():
     rows, columns = np.indices((960, 540))
     mortar = (rows % 22 < 3) | ((columns + rows // 22 * 35) % 70 < 3)
     bricks = np.where(mortar[..., None], (150, 165, 175), (90, 130, 190)).astype(np.uint8)
-    table = WatchedTable(2, camera=False, read=read_tower)
+    table = WatchedTable(2, camera=False, read=read_in_game)
     table.camera, table.lens = True, lambda picture, t: behind_the_tower(table, picture, bricks)
     table.wait(2)
     now, rng = table.table.now, np.random.default_rng(3)
@@ -302,7 +302,7 @@ def test_hands_that_hide_a_tower_before_a_brick_wall_are_no_fall():
 
 
 def test_an_arm_that_cannot_be_told_from_the_wall_is_no_fall():
-    table = WatchedTable(2, camera=False, read=read_tower)
+    table = WatchedTable(2, camera=False, read=read_in_game)
     wall, arm = np.uint8((105, 140, 190)), np.zeros((960, 540, 1), bool)
     table.camera = True
     table.lens = lambda picture, t: np.where(arm, wall, behind_the_tower(table, picture, wall))
@@ -326,7 +326,7 @@ def test_a_hand_that_pauses_before_it_knocks_the_top_off_hides_no_fall():
 
 
 def test_a_fall_behind_an_arm_that_stays_is_reported_when_it_leaves():
-    table = WatchedTable(2, read=read_tower)
+    table = WatchedTable(2, read=read_in_game)
     table.lens = lambda picture, t: cv2.rectangle(picture, (0, 400), (539, 959), (60, 40, 150), -1)
     assert not only(Collapse, table.topple() + table.wait(2))
     table.lens = None
@@ -334,14 +334,14 @@ def test_a_fall_behind_an_arm_that_stays_is_reported_when_it_leaves():
 
 
 def test_a_fall_is_found_after_the_stream_changes_size():
-    table = WatchedTable(2, read=read_tower)
+    table = WatchedTable(2, read=read_in_game)
     table.lens = lambda picture, t: cv2.resize(picture, None, fx=0.75, fy=0.75)
     assert not only(Collapse, table.wait(1))
     assert [collapse.sure for collapse in only(Collapse, table.topple())] == [True]
 
 
 def test_a_fall_is_found_after_the_stream_shrinks_inside_its_frame():
-    table = WatchedTable(2, read=read_tower)
+    table = WatchedTable(2, read=read_in_game)
     shrink = np.array([[0.75, 0, 0], [0, 0.75, 0]])
     table.lens = lambda picture, t: cv2.warpAffine(picture, shrink, picture.shape[1::-1])
     assert not only(Collapse, table.wait(1.5))
@@ -374,7 +374,7 @@ def test_a_slow_reader_holds_no_lock_is_no_outage_and_still_finds_the_fall():
 
 
 def test_a_tower_that_leans_out_of_the_picture_is_asked_about_though_an_arm_stays():
-    table = WatchedTable(2, read=read_tower)
+    table = WatchedTable(2, read=read_in_game)
     table.wait(1)
     (left, top, right, foot), began = table.outline, table.table.now
     tower = table.tower_mask.view(np.uint8)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.events import Collapse, ExpectedTower, Move, TowerSeen
 from tests.watch.tower.driver import WatchedTable, only
 from tests.watch.tower.test_tracker import with_odds
@@ -121,7 +121,7 @@ def test_after_the_gms_answer_a_slot_may_go_on_reading_wrongly():
 
 def test_moves_are_followed_by_the_light_of_a_candle():
     lens = Room((0.05, 0.1, 0.14), flicker=0.1, noise=3).lens(np.random.default_rng(1))
-    table = WatchedTable(3, read=read_tower, lens=lambda picture, t: lens(picture))
+    table = WatchedTable(3, read=read_in_game, lens=lambda picture, t: lens(picture))
     table.wait(1)
     assert table.watcher.camera_state == "ready"
     seen = only(TowerSeen, table.add(1, storeys=1))[-1]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rig.devices.interfaces import Frame
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.events import Move, TowerSeen
 from rig.watch.tower.changes.changes import Changes
 from tests.watch.tower.driver import WatchedTable, only, story, with_odds
@@ -29,7 +29,7 @@ def test_a_move_says_which_block_it_was():
 
 
 def test_a_full_tower_is_followed_as_it_grows_by_the_real_reader():
-    table = WatchedTable(5, read=read_tower, blocks=54, storeys=30)
+    table = WatchedTable(5, read=read_in_game, blocks=54, storeys=30)
     for _ in range(2):
         table.table.pull()
         seen = only(TowerSeen, table.add(1, storeys=1))[-1]
@@ -82,7 +82,7 @@ def test_a_pull_from_the_far_side_that_barely_shows_is_not_denied(monkeypatch):
 
 def test_a_faint_pull_from_the_far_side_is_counted_in_a_dim_room():
     """This block's end is as dark as the gap that it leaves."""
-    table = WatchedTable(1002, read=read_tower, blocks=54, storeys=18, lens=dim)
+    table = WatchedTable(1002, read=read_in_game, blocks=54, storeys=18, lens=dim)
     seen = only(TowerSeen, table.pull())[-1]
     assert (seen.layers, seen.blocks) == (table.table.truth.layers, 53)
 
@@ -97,7 +97,7 @@ def test_a_slot_is_not_doubted_because_a_block_was_placed_two_storeys_above_it()
 @pytest.mark.parametrize("seed", [1, 3, 4])
 def test_the_reader_says_where_each_slot_shows_its_end_even_above_the_tower(seed):
     table = WatchedTable(seed)
-    read = read_tower(table.table.tower_camera.picture(), table.table.tower_box)
+    read = read_in_game(table.table.tower_camera.picture(), table.table.tower_box)
     _, top, _, foot = table.outline
     misses = np.linalg.norm(read.ends - table.true_reading(None, None).ends, axis=2)
     assert misses[: read.storeys + 2].max() < (foot - top) / read.storeys / 2

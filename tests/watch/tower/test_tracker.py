@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rig.vision.readings import TowerReading
-from rig.vision.tower import read_tower
+from rig.vision.tower.reader import read_in_game
 from rig.watch.events import Collapse, TowerSeen
 from rig.watch.tower.changes.reference import Reference
 from rig.watch.tower.reading.search_region import mean_of_still
@@ -171,7 +171,7 @@ def test_a_stripe_that_a_later_reading_finds_to_be_no_tower_is_watched_no_more()
 
 
 def test_a_camera_that_is_knocked_far_aside_finds_the_tower_and_follows_the_next_move():
-    table = WatchedTable(3, read=read_tower)
+    table = WatchedTable(3, read=read_in_game)
     table.table.tower_camera.turn(70, -25, 3)
     table.wait(2)
     seen = only(TowerSeen, table.add(1, storeys=1))[-1]
@@ -212,7 +212,7 @@ def test_a_shorter_tower_is_counted_though_the_wall_looks_like_the_old_top():
 
 
 def test_a_recording_that_starts_with_an_arm_in_the_way_finds_the_tower():
-    table = WatchedTable(2, camera=False, read=read_tower)
+    table = WatchedTable(2, camera=False, read=read_in_game)
     table.table.reach_past_tower()
     table.wait(0.7)
     table.camera = True
