@@ -1,6 +1,8 @@
 """The `rig` command."""
 
 import ast
+import atexit
+import gc
 import importlib
 import importlib.util
 import io
@@ -58,6 +60,8 @@ def _summary(name: str) -> str:
 @click.version_option(__version__, prog_name="Storeyteller")
 def main() -> None:
     """Run tabletop games off a real Jenga tower and real dice."""
+    # Skip Python's last search for garbage, which is a large part of a short command's time.
+    atexit.register(gc.freeze)
     # Windows gives a pipe, such as Git Bash's window, a code page that has no QR code in it.
     if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
