@@ -68,6 +68,22 @@ def test_a_fall_is_bens_once_he_is_at_work_or_anas_time_is_up(driver, start, idl
     assert "Ben brought it down" in driver.texts()[-1]
 
 
+@pytest.mark.parametrize("pulls", [False, True], ids=["tries a block", "seems to pull one"])
+def test_a_fall_is_bens_once_he_has_plainly_touched_the_tower(driver, start, pulls):
+    start("jenga")
+    change(driver, (4, 1), (18, 1))
+    layers = driver.table.present.camera.reading.layers
+    driver.hands(True)
+    driver.wait(1 if pulls else 3)
+    if pulls:
+        driver.read(with_slot(layers, 7, 1, False), others=[layers])
+    driver.hands(False)
+    driver.wait(1)
+    driver.hands(True)
+    driver.collapse()
+    assert not driver.questions
+
+
 def test_each_move_is_followed_and_a_turn_ends_after_ten_seconds_or_at_a_touch(driver, start):
     start("jenga")
     change(driver, (4, 1))

@@ -7,7 +7,9 @@ from rig.table.journal.corrections import Correction
 from rig.table.journal.history import History, PlayedCommand
 from rig.table.referee.memory import Down, Fall, FallQuestion
 from rig.table.referee.step import Origin, Step
-from rig.watch.events import Collapse, TowerSeen
+from rig.watch.events import Collapse, Hands, TowerSeen
+
+PASSING_S = 2.5  # An arm that only passes is reported gone within this time.
 
 
 def collapsed(step: Step, rules: TowerRules[Any], collapse: Collapse) -> None:
@@ -19,16 +21,23 @@ def collapsed(step: Step, rules: TowerRules[Any], collapse: Collapse) -> None:
         _record(step, rules, _fall(step, rules, collapse), Origin("tower-sensor"))
 
 
-def note_hands(step: Step, present: bool) -> None:
+def note_play(step: Step, event: object) -> None:
     """Keep a success that hands brought forward in doubt, while no hand is at work.
 
     An arm that only passes the tower looks like a touch, and so does the start of a fall.
     """
     memory = step.memory
-    if memory.wait and present:
-        memory.cut_wait_ends = memory.wait.ends
-    elif memory.success and step.now < memory.cut_wait_ends:
-        memory.success = (memory.success[0], step.now if present else memory.cut_wait_ends)
+    doubted = memory.success if step.now < memory.cut_wait_ends else None
+    match event:
+        case Hands(present=True) if memory.wait:
+            memory.cut_wait_ends = memory.wait.ends
+        case Hands(present=True) if doubted:
+            memory.success = (doubted[0], step.now)
+        case Hands() if doubted and step.now - doubted[1] <= PASSING_S:
+            memory.success = (doubted[0], memory.cut_wait_ends)
+        case Hands() | TowerSeen(moved=None | (_, *_)) if doubted:
+            # The hands stayed or moved a block, so they did touch the tower.
+            memory.success, memory.cut_wait_ends = None, 0
 
 
 def is_asking(step: Step) -> bool:

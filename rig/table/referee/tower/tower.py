@@ -24,8 +24,7 @@ CHANGED = "The tower is not as the camera left it"
 
 def observe(step: Step, rules: TowerRules[Any], event: object, was_steady: bool) -> None:
     memory, acting = step.memory, step.moment.acting
-    if isinstance(event, Hands):
-        falls.note_hands(step, event.present)
+    falls.note_play(step, event)
     match event:
         # After a restart, the camera's first sight of an unchanged tower is no news.
         case TowerSeen() if step.camera.readings > 1 or not count.repeats(memory.count, event):
