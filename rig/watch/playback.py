@@ -3,14 +3,16 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from rig.devices.interfaces import Frame, TiltSamples
 from rig.watch.events import TableEvent
 from rig.watch.tower.watcher import TowerWatcher
-from rig.watch.tray.watcher import TrayWatcher
+
+if TYPE_CHECKING:
+    from rig.watch.tray.watcher import TrayWatcher
 
 # A time in seconds, and the call to make to a watcher then.
 TimedCall: TypeAlias = tuple[float, Callable[[], Iterable[TableEvent]]]
@@ -19,7 +21,7 @@ BATCH_S = 0.02  # The tilt link hands samples over about this often.
 
 
 def frame_calls(
-    watcher: TowerWatcher | TrayWatcher, frames: Iterable[Frame]
+    watcher: "TowerWatcher | TrayWatcher", frames: Iterable[Frame]
 ) -> Iterator[TimedCall]:
     for frame in frames:
         yield frame.t, partial(watcher.see, frame.picture, frame.t, frame.fresh)

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -23,7 +24,9 @@ from rig.watch.events import Bump, Collapse, ExpectedTower, Hands, Roll, TableEv
 from rig.watch.explain import annotate
 from rig.watch.playback import TimedCall, frame_calls, play, tilt_calls
 from rig.watch.tower.watcher import TowerWatcher
-from rig.watch.tray.watcher import TrayWatcher
+
+if TYPE_CHECKING:
+    from rig.watch.tray.watcher import TrayWatcher
 
 LONG_VIDEO = 300  # Frames. This many take long enough to need a progress bar.
 
@@ -120,6 +123,9 @@ def command(
             frames = _annotated(frames, watcher, out / "tower-annotated.mkv", tower)
         recordings.append(guarded(tower, frame_calls(watcher, frames)))
     if dice is not None:
+        # Imported here, so that a tower alone does not wait for the dice reader.
+        from rig.watch.tray.watcher import TrayWatcher
+
         tray, frames = TrayWatcher(explain=partial(say, "dice")), frames_of(dice, "dice")
         if out:
             frames = _annotated(frames, tray, out / "dice-annotated.mkv", dice)
@@ -150,7 +156,7 @@ def _frames(file: str, part: str, box: Box | None) -> Iterator[Frame]:
 
 
 def _annotated(
-    frames: Iterable[Frame], watcher: TrayWatcher | TowerWatcher, path: Path, source: str
+    frames: Iterable[Frame], watcher: "TrayWatcher | TowerWatcher", path: Path, source: str
 ) -> Iterator[Frame]:
     """Pass frames on, and save each with the watcher's marks once it has been watched."""
     if path.resolve() == Path(source).resolve():
