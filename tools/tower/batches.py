@@ -12,7 +12,7 @@ from rig.picture import Array
 from tools.photographs import Photographs
 from tools.tower.backdrops import Backdrops
 from tools.tower.crops import strip_sample, view_sample
-from tools.tower.examples import Example, endless_examples
+from tools.tower.examples import Drawn, Example, endless_examples
 
 Draw: TypeAlias = Callable[[Generator, Sequence[Example], Backdrops], list[Array]]
 
@@ -30,6 +30,20 @@ def deliveries(draw: Draw, photographs: Photographs, rng: Generator) -> Iterator
         pool.extend(islice(examples, NEW_RENDERS))
         pixels, *targets = draw(rng, pool, backdrops)
         yield [pixels.astype(np.float16), *targets]
+
+
+def pool_deliveries(
+    sample: Callable[[Generator, Drawn, Backdrops], tuple[Array, ...]],
+    pool: Sequence[Drawn],
+    photographs: Photographs,
+    rng: Generator,
+) -> Iterator[list[Array]]:
+    """Deliver samples from renders that were all made beforehand."""
+    backdrops = Backdrops(rng, photographs)
+    while True:
+        chosen = rng.integers(len(pool), size=DELIVERY)
+        pixels, *targets = _stacked([sample(rng, pool[n], backdrops) for n in chosen])
+        yield [pixels.astype(np.float16), *(each.astype(np.float32) for each in targets)]
 
 
 def strips(rng: Generator, pool: Sequence[Example], backdrops: Backdrops) -> list[Array]:

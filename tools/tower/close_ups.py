@@ -1,6 +1,7 @@
 """Training samples for the close-up network: a storey as it is filmed before and after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,9 +10,8 @@ from numpy.random import Generator
 from rig.picture import Array, Picture
 from rig.vision.tower.close_up import SlotState, close_up, compared
 from tools.dice.surfaces import log_uniform
-from tools.photographs import Photographs
 from tools.tower.backdrops import Backdrops, photographed
-from tools.tower.batches import DELIVERY
+from tools.tower.batches import pool_deliveries
 from tools.tower.crops import CLEAR, PUSHED
 from tools.tower.pairs import Played, Shot
 
@@ -22,16 +22,6 @@ NEW_EXPOSURE = 0.15
 SOFTEST = 1.4  # the most blur, pixels
 CORNER_ERROR = 0.02  # of the reader, in block lengths
 WOBBLES = (0.1, 0.3, 0.8)  # pixels by which the camera shifts between the two pictures
-
-
-def close_up_deliveries(
-    pool: Sequence[Played], photographs: Photographs, rng: Generator
-) -> Iterator[list[Array]]:
-    backdrops = Backdrops(rng, photographs)
-    while True:
-        chosen = rng.integers(len(pool), size=DELIVERY)
-        pixels, targets = zip(*(_sample(rng, pool[n], backdrops) for n in chosen), strict=True)
-        yield [np.array(pixels, np.float16), np.array(targets, np.float32)]
 
 
 def _sample(rng: Generator, played: Played, backdrops: Backdrops) -> tuple[Array, Array]:
@@ -76,3 +66,6 @@ def _filmed(
     if rng.random() < NEW_EXPOSURE:
         return [photographed(rng, picture, SOFTEST) for picture in pictures]
     return np.vsplit(photographed(rng, np.vstack(pictures), SOFTEST), 2)
+
+
+close_up_deliveries = partial(pool_deliveries, _sample)

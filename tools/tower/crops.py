@@ -66,9 +66,7 @@ def view_sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple
     aim = middles[rng.integers(len(middles))] if len(middles) else example.foot
     turn = turned(rng.normal(0, 0.06)) @ np.diag([rng.choice([-1, 1]), rng.uniform(0.85, 1.15)])
     placing = placed_at(turn * zoom, aim, VIEW * rng.uniform(0.15, 0.85, 2))
-    shrink = min(1, 1.3 * zoom)
-    small = cv2.resize(example.cutout, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    cutout = cv2.warpAffine(small, placing / [shrink, shrink, 1], (VIEW, VIEW), borderValue=CLEAR)
+    cutout = zoomed_cutout(example.cutout, placing, zoom, VIEW)
     foot = placing @ [*example.foot, 1]
     picture = backdrops.behind(rng, cutout, foot[1], max(length, 26), example.colour)
 
@@ -96,6 +94,13 @@ def turned(angle: float) -> Array:
 
 def placed_at(linear: Array, point: Array, at: Array) -> Array:
     return np.column_stack([linear, at - linear @ point])
+
+
+def zoomed_cutout(cutout: Array, placing: Array, zoom: float, side: int) -> Array:
+    """Place a cutout in a square. It is shrunk by averaging first, so no pixels are skipped."""
+    shrink = min(1, 1.3 * zoom)
+    small = cv2.resize(cutout, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    return cv2.warpAffine(small, placing / [shrink, shrink, 1], (side, side), borderValue=CLEAR)
 
 
 def _centres(count: int, stride: int) -> Array:

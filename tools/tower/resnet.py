@@ -1,14 +1,17 @@
 """The first stages of a pretrained ResNet-18, for networks that see a picture's features."""
 
 from collections.abc import Callable
+from typing import Any
 
+import click
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tools.training import conv
+from tools.samples import seed_everything
+from tools.training import TrainingRun, conv
 
 PRETRAINED = "timm/resnet18.a1_in1k"
 # How much red, green and blue each of a picture's features stands for.
@@ -49,3 +52,12 @@ class HalfResNet(nn.Module):
     def features(self, pixels: Tensor) -> Tensor:
         fine = self.bn1(self.conv1(pixels.permute(0, 3, 1, 2))).relu()
         return self.layer2(self.layer1(functional.max_pool2d(fine, 3, 2, 1)))
+
+
+def pretrained_run(options: dict[str, Any]) -> TrainingRun:
+    """Return the seeded run for a command's options, which may not ask to resume."""
+    run = TrainingRun(**options)
+    if run.resume:
+        raise click.UsageError("This network always starts from the pretrained ResNet.")
+    seed_everything(run.seed)
+    return run

@@ -14,12 +14,11 @@ from torch.nn import functional
 
 from rig.vision.tower.close_up import CHANNELS, HEIGHT, MODEL, WIDTH, SlotState
 from tools.photographs import load_photographs
-from tools.samples import seed_everything
 from tools.tower.close_ups import close_up_deliveries
 from tools.tower.examples import load_shards
 from tools.tower.pairs import endless_plays
-from tools.tower.resnet import HalfResNet
-from tools.training import NetworkSpec, TrainingRun, conv, run_options
+from tools.tower.resnet import HalfResNet, pretrained_run
+from tools.training import NetworkSpec, conv, run_options
 
 STRIDE = 16
 
@@ -65,10 +64,7 @@ CLOSE_UP = NetworkSpec(CloseUpReader, losses, MODEL, EXAMPLE, ["states"], [0])
 @click.option("--shards", default=28, show_default=True, help="Of 250 towers each.")
 @run_options
 def main(work: Path, steps: int, shards: int, **options: Any) -> None:
-    run = TrainingRun(**options)
-    if run.resume:
-        raise click.UsageError("This network always starts from the pretrained ResNet.")
-    seed_everything(run.seed)
+    run = pretrained_run(options)
     pool = load_shards(work / "plays", run.seed, range(shards), endless_plays)
     deliveries = partial(close_up_deliveries, pool, load_photographs(work / "photos"))
     CLOSE_UP.train(deliveries, steps, run)

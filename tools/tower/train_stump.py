@@ -14,12 +14,11 @@ from torch.nn import functional
 
 from rig.vision.tower.stump import HEIGHTS, MODEL
 from tools.photographs import load_photographs
-from tools.samples import seed_everything
 from tools.tower.examples import load_shards
 from tools.tower.networks import ResidualBlock
-from tools.tower.resnet import HalfResNet
+from tools.tower.resnet import HalfResNet, pretrained_run
 from tools.tower.wreckage import VIEW, endless_falls, wreckage_deliveries
-from tools.training import NetworkSpec, TrainingRun, conv, run_options
+from tools.training import NetworkSpec, conv, run_options
 
 CELLS_WEIGHT = 4.0
 
@@ -64,10 +63,7 @@ STUMP = NetworkSpec(StumpReader, losses, MODEL, EXAMPLE, ["heights", "cells"], [
 @click.option("--shards", default=64, show_default=True, help="Of 250 tabletops each.")
 @run_options
 def main(work: Path, steps: int, shards: int, **options: Any) -> None:
-    run = TrainingRun(**options)
-    if run.resume:
-        raise click.UsageError("This network always starts from the pretrained ResNet.")
-    seed_everything(run.seed)
+    run = pretrained_run(options)
     pool = load_shards(work / "falls", run.seed, range(shards), endless_falls)
     STUMP.train(partial(wreckage_deliveries, pool, load_photographs(work / "photos")), steps, run)
 

@@ -1,9 +1,7 @@
 """Training samples for the stump network: what a fall leaves, at any size."""
 
-from collections.abc import Iterator, Sequence
 from functools import partial
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -11,10 +9,9 @@ from rig.picture import Array
 from rig.vision.tower.network_io import PADDING, Part, features
 from rig.vision.tower.stump import HEIGHTS
 from tools.dice.surfaces import log_uniform
-from tools.photographs import Photographs
 from tools.tower.backdrops import Backdrops, photographed
-from tools.tower.batches import DELIVERY
-from tools.tower.crops import CLEAR, cell_labels, placed_at, turned
+from tools.tower.batches import pool_deliveries
+from tools.tower.crops import cell_labels, placed_at, turned, zoomed_cutout
 from tools.tower.examples import Example, endless_examples
 from tools.tower.scenes import PIXELS_PER_MM, Falls
 from tools.tower.sets import LENGTH
@@ -27,16 +24,6 @@ FALLS = Falls(0.94, (0, 0, 1, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6))
 endless_falls = partial(endless_examples, falls=FALLS)
 
 
-def wreckage_deliveries(
-    pool: Sequence[Example], photographs: Photographs, rng: Generator
-) -> Iterator[list[Array]]:
-    backdrops = Backdrops(rng, photographs)
-    while True:
-        chosen = rng.integers(len(pool), size=DELIVERY)
-        pixels, *targets = zip(*(_sample(rng, pool[n], backdrops) for n in chosen), strict=True)
-        yield [np.array(pixels, np.float16), *(np.array(each, np.float32) for each in targets)]
-
-
 def _sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Array, Array, Array]:
     """Return features, which heights the stack reaches, and its share of each cell."""
     length = log_uniform(rng, *LENGTHS)
@@ -47,12 +34,7 @@ def _sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Arr
     aim = middle - (0, LENGTH * PIXELS_PER_MM / 3)
     room = VIEW / 2 - length
     placing = placed_at(linear * zoom, aim, VIEW / 2 + rng.uniform(-room, room, 2))
-
-    def placed(image: Array) -> Array:
-        shrink = min(1, 1.3 * zoom)
-        small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        return cv2.warpAffine(small, placing / [shrink, shrink, 1], (VIEW, VIEW), borderValue=CLEAR)
-
+    placed = partial(zoomed_cutout, placing=placing, zoom=zoom, side=VIEW)
     mirrored = None if example.mirrored is None else placed(example.mirrored)
     foot = placing[1] @ [*example.foot, 1]
     picture = backdrops.behind(rng, placed(example.cutout), foot, length, example.colour, mirrored)
@@ -60,3 +42,6 @@ def _sample(rng: Generator, example: Example, backdrops: Backdrops) -> tuple[Arr
     shares = standing.reshape([VIEW // PADDING, PADDING // 2] * 2).mean((1, 3))
     reached = len(example.anchors) >= np.array(HEIGHTS)
     return features(photographed(rng, picture)), reached, shares
+
+
+wreckage_deliveries = partial(pool_deliveries, _sample)
